@@ -1,0 +1,76 @@
+"""Finding and reading whole input files, with a diagnostic for whatever stands in the way."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator
+
+from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, from_os_error, ignore
+from assay.core.text import assumed_encoding, decode, unix_newlines
+
+MB = 1024 * 1024
+
+
+def read_bytes(path: StrPath, limit: int) -> bytes:
+    """A regular file of at most `limit` bytes. A pipe or device is refused, since it may hang."""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe, socket or device"
+            raise error(path, "not-a-file", f"this is {kind}", "name a regular file")
+        if status.st_size > limit:
+            cause = f"its {status.st_size:,} bytes are over the limit of {limit / MB:g} MB"
+            raise error(path, "too-large", cause, "split it, or leave it out")
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as failure:
+        raise from_os_error(failure, path) from failure
+
+
+def read_text(path: StrPath, limit: int, warn: Warn = ignore) -> str:
+    """A file's text, in whatever encoding it was saved, with `\\n` for every line end."""
+    decoded = decode(read_bytes(path, limit))
+    if decoded.assumed:
+        warn(assumed_encoding(os.fspath(path)))
+    return unix_newlines(decoded.text)
+
+
+def iter_files(root: StrPath, warn: Warn = ignore) -> Iterator[str]:
+    """The regular files below `root` in name order, or `root` itself if it is not a folder.
+
+    Links are followed, and each folder is entered once. Hidden folders such as `.git` are passed
+    over. Whatever else cannot be listed is warned of.
+    """
+    root = os.fspath(root)
+    if not os.path.isdir(root):
+        yield root
+        return
+    entered: set[tuple[int, int]] = set()
+    pending = [root]
+    while pending:
+        path = pending.pop()
+        try:
+            status = os.stat(path)
+            if stat.S_ISREG(status.st_mode):
+                yield path
+            elif not stat.S_ISDIR(status.st_mode):
+                cause = "this is a pipe, socket or device, so it was not read"
+                warn(Diagnostic(path, 0, "not-a-file", cause, "move it out of the folder"))
+            elif (status.st_dev, status.st_ino) in entered:
+                cause = "this leads to a folder that was already read"
+                warn(Diagnostic(path, 0, "symlink-loop", cause, "remove the link"))
+            elif path == root or not os.path.basename(path).startswith("."):
+                entered.add((status.st_dev, status.st_ino))
+                pending += [os.path.join(path, n) for n in sorted(os.listdir(path), reverse=True)]
+        except OSError as failure:
+            warn(from_os_error(failure, path).diagnostics[0])
+
+
+def relative_path(path: StrPath, start: StrPath = os.curdir) -> str:
+    """`path` as we store it: relative to `start`, with forward slashes."""
+    try:
+        relative = os.path.relpath(path, start)
+    except ValueError:  # On Windows, another drive.
+        relative = os.path.abspath(path)
+    return relative.replace(os.sep, "/")

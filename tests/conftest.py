@@ -1,0 +1,61 @@
+import subprocess
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from assay.cli import main
+from tests.support import program
+
+# Seeded and untimed, so that a failure repeats anywhere. `--hypothesis-profile fuzz` digs deeper.
+_UNTIMED = {"deadline": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("seeded", derandomize=True, max_examples=60, database=None, **_UNTIMED)
+settings.register_profile("fuzz", derandomize=False, max_examples=100_000, **_UNTIMED)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def assay(capsys):
+    """Run the command in this process, which is quicker than `run_assay`."""
+
+    def run(*args):
+        try:
+            code = main([str(arg) for arg in args])
+        except SystemExit as stop:
+            code = stop.code
+        return subprocess.CompletedProcess(args, code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    executable = program("chromium", "chromium-browser", "google-chrome")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=executable)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """An offline Chromium tab. A console error or a remote request fails the test."""
+    context = browser.new_context(offline=True, viewport={"width": 1280, "height": 900})
+    tab = context.new_page()
+    tab.problems = []
+
+    def on_console(message):
+        if message.type == "error":
+            tab.problems.append(message.text)
+
+    def on_request(request):
+        if not request.url.startswith(("file:", "data:", "blob:", "about:")):
+            tab.problems.append(f"requested {request.url}")
+
+    tab.on("console", on_console)
+    tab.on("request", on_request)
+    tab.on("pageerror", lambda error: tab.problems.append(str(error)))
+    yield tab
+    context.close()
+    assert tab.problems == []
