@@ -1,5 +1,6 @@
 """What tests of every lane share: paths, the command, and things that a machine may lack."""
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -7,6 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from assay.cli import LANES, build_parser
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
@@ -56,3 +59,14 @@ def run_assay(*args, cwd=ROOT, stdin=b"", env=None, **options):
     run.stdout, run.stderr = run.stdout.decode(), run.stderr.decode()
     assert "Traceback (most recent call last)" not in run.stderr, run.stderr
     return run
+
+
+def command_parsers():
+    """The parser at every level of the command line, by the words that lead to it."""
+    parsers = {"assay": build_parser()}
+    for lane in LANES:
+        parsers[f"assay {lane}"] = parser = build_parser(lane)
+        for action in parser._actions:
+            if isinstance(action, argparse._SubParsersAction):
+                parsers.update({f"assay {lane} {name}": p for name, p in action.choices.items()})
+    return parsers

@@ -1,0 +1,17 @@
+import pickle
+
+from assay.core.diagnostics import Diagnostic, error
+
+
+def test_a_diagnostic_gives_place_cause_remedy_and_code():
+    assert str(Diagnostic("a.log", 4, "cut", "it ends", "redo")) == "a.log:4: it ends; redo [cut]"
+    assert str(Diagnostic("a.log", 0, "cut", "it ends", "redo")) == "a.log: it ends; redo [cut]"
+
+
+def test_quoted_input_cannot_steer_the_terminal():
+    assert str(error("a", "odd", "\x1b[2J\n", "redo")) == r"a: \x1b[2J\x0a; redo [odd]"
+
+
+def test_an_error_survives_the_way_back_from_a_worker():
+    sent = error("a.log", "cut", "it ends", "redo", line=4)
+    assert pickle.loads(pickle.dumps(sent)).diagnostics == sent.diagnostics

@@ -1,0 +1,48 @@
+import os
+
+import pytest
+
+from assay.core.diagnostics import AssayError
+from assay.core.files import iter_files, read_bytes, read_text, relative_path
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes and symbolic links")
+
+
+def codes(diagnostics):
+    return [diagnostic.code for diagnostic in diagnostics]
+
+
+@pytest.mark.parametrize(
+    ("name", "code"), [("absent", "not-found"), (".", "not-a-file"), ("big", "too-large")]
+)
+def test_an_unusable_file_is_refused_by_name(tmp_path, name, code):
+    (tmp_path / "big").write_bytes(b"x" * 11)
+    with pytest.raises(AssayError, match=code):
+        read_bytes(tmp_path / name, limit=10)
+
+
+def test_text_in_a_code_page_is_read_with_a_warning(tmp_path):
+    (tmp_path / "note").write_bytes(b"caf\xe9\r\n")
+    warnings = []
+    assert read_text(tmp_path / "note", 10, warnings.append) == "café\n"
+    assert codes(warnings) == ["assumed-encoding"]
+
+
+def test_files_come_in_name_order_without_hidden_folders(tmp_path):
+    for name in ("b/2", "b/1", "a", ".git/config"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert [relative_path(path, tmp_path) for path in iter_files(tmp_path)] == ["a", "b/1", "b/2"]
+
+
+@posix_only
+def test_a_pipe_and_a_loop_of_links_are_reported_and_never_entered(tmp_path):
+    (tmp_path / "file").touch()
+    (tmp_path / "loop").symlink_to(tmp_path)
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "self").symlink_to("self")
+    warnings = []
+    assert list(iter_files(tmp_path, warnings.append)) == [str(tmp_path / "file")]
+    assert codes(warnings) == ["symlink-loop", "not-a-file", "symlink-loop"]
+    with pytest.raises(AssayError, match="not-a-file"):
+        read_bytes(tmp_path / "pipe", limit=10)

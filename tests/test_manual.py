@@ -1,0 +1,115 @@
+"""Every example in `--help` and in the docs runs, and every link in the docs leads somewhere."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from urllib.parse import unquote
+
+import pytest
+
+from assay.core.commands import EXAMPLE_HEADING
+from tests.support import EXAMPLES, ROOT, command_env, command_parsers, program
+
+PARSERS = command_parsers()
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+COMMANDS = {"assay": [], "brinfo_report": ["traces", "extract"]}
+
+
+def blocks(page):
+    return FENCED.findall(page.read_text(encoding="utf-8"))
+
+
+def commands(script):
+    lines = script.replace("\\\n", " ").splitlines()
+    return [line.strip() for line in lines if line.strip().partition(" ")[0] in COMMANDS]
+
+
+def has_examples(page):
+    return any(tag == "python" or (tag == "sh" and commands(code)) for tag, code in blocks(page))
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def run_line(assay, clone):
+    def run(line):
+        if "szs run" in line:
+            program("eprover")
+        name, *words = shlex.split(line, comments=True)
+        assert not {"|", ">", "<", "&&"} & set(words), "an example must work in any shell"
+        expanded = []
+        for word in words:
+            matches = sorted(map(str, clone.glob(word))) if "*" in word else []
+            expanded += matches or [word]
+        result = assay(*COMMANDS[name], *expanded)
+        stated = re.search(r"# exits (\d)", line)
+        assert result.returncode == (int(stated[1]) if stated else 0), (line, result.stderr)
+
+    return run
+
+
+@pytest.mark.parametrize("command", PARSERS)
+def test_help_ends_with_an_example_that_works(command, assay, run_line):
+    shown = assay(*command.split()[1:], "--help")
+    example = shown.stdout.partition(EXAMPLE_HEADING)[2]
+    assert shown.returncode == 0
+    assert command in example
+    for line in commands(example):
+        run_line(line)
+
+
+@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+def test_examples_in_the_docs_run(page, run_line, clone):
+    for tag, code in blocks(page):
+        if tag == "sh":
+            for line in commands(code):
+                run_line(line)
+        elif tag == "python":
+            if "run_provers" in code:
+                program("eprover")
+            (clone / "example.py").write_text(code, encoding="utf-8")
+            command = [sys.executable, "example.py"]
+            run = subprocess.run(command, env=command_env(), capture_output=True, check=False)
+            assert run.returncode == 0, run.stderr.decode()
+
+
+def prose(page):
+    return FENCED.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_in_the_docs_resolve(page):
+    for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", re.sub(r"`[^`]*`", "", prose(page))):
+        path, _, anchor = unquote(link).partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+@pytest.mark.parametrize("command", [name for name in PARSERS if name.count(" ") == 2])
+def test_the_manual_names_every_flag(command):
+    lane = command.split()[1]
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob(f"docs/{lane}*.md"))
+    flags = {flag for action in PARSERS[command]._actions for flag in action.option_strings}
+    assert [flag for flag in sorted(flags - {"-h", "--help"}) if flag not in manual] == []
+
+
+def test_the_demo_writes_what_it_says_to_open(clone):
+    command = [sys.executable, "examples/demo.py"]
+    run = subprocess.run(command, env=command_env(), capture_output=True, check=True)
+    listed = re.findall(r"^  (out/\S+)", run.stdout.decode().partition("Open these")[2], re.M)
+    assert {path.split("/")[2] for path in listed} == {"forms", "traces", "html", "szs"}
+    assert [path for path in listed if not (clone / path).is_file()] == []
