@@ -1,0 +1,1 @@
+"""DDL scripts: their statements, the objects that those define, and a catalogue of them."""

@@ -1,0 +1,165 @@
+"""Database objects as scripts define them. These records are stored in the evidence.
+
+Names are upper case and unquoted. A field that names another object has the schema if the script
+wrote one. `text` is exact, and `line` is where it starts in `file`.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, Optional, Union
+
+from msgspec import Struct
+
+
+class Excerpt(Struct, frozen=True, kw_only=True):
+    file: str
+    line: int
+    text: str
+
+
+class Problem(Excerpt, frozen=True, kw_only=True):
+    """A statement, or a part of one, that could not be read or applied."""
+
+    reason: str
+    subject: Optional[str] = None  # The object that it is about, where that much was read.
+
+
+class Column(Excerpt, frozen=True, kw_only=True):
+    name: str
+    type: Optional[str]  # `VARCHAR2(30 BYTE)`; None when it comes from a query or a foreign key.
+    nullable: bool = True  # False under NOT NULL or a primary key.
+    default: Optional[str] = None
+    generated: Optional[str] = None  # `IDENTITY`, or a virtual column's expression.
+    comment: Optional[str] = None
+
+
+class Constraint(Excerpt, frozen=True, kw_only=True):
+    kind: Literal["primary_key", "unique", "foreign_key", "check"]
+    name: Optional[str]
+    table: str
+    columns: tuple[str, ...]  # For a check, those that its condition names.
+    condition: Optional[str] = None
+    references: Optional[str] = None
+    referenced_columns: tuple[str, ...] = ()  # If unwritten, the catalogue fills in the key.
+    on_delete: Optional[Literal["NO ACTION", "CASCADE", "SET NULL"]] = None
+    enabled: bool = True
+    deferred: bool = False
+
+
+class Definition(Excerpt, frozen=True, kw_only=True):
+    """What every object has."""
+
+    schema: Optional[str]
+    name: str
+
+    @property
+    def qualified(self) -> str:
+        return f"{self.schema}.{self.name}" if self.schema else self.name
+
+
+class Table(Definition, frozen=True, kw_only=True):
+    kind: Literal["table"] = "table"
+    columns: tuple[Column, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+    temporary: bool = False
+    complete: bool = True  # False when a query, a type or unread text may give it more columns.
+    comment: Optional[str] = None
+    alterations: tuple[Excerpt, ...] = ()  # The ALTER statements that were applied.
+
+
+class ViewColumn(Struct, frozen=True, kw_only=True):
+    name: str
+    expression: Optional[str] = None
+    table: Optional[str] = None  # With `column`, set when it shows one column unchanged.
+    column: Optional[str] = None
+    comment: Optional[str] = None
+
+
+class View(Definition, frozen=True, kw_only=True):
+    kind: Literal["view", "materialized_view"]
+    query: str
+    columns: tuple[ViewColumn, ...] = ()  # A `*` stays one unless the catalogue can expand it.
+    depends_on: tuple[str, ...] = ()
+    read_only: bool = False
+    check_option: bool = False
+    comment: Optional[str] = None
+
+
+class Synonym(Definition, frozen=True, kw_only=True):
+    kind: Literal["synonym"] = "synonym"
+    target: str  # With `@LINK` if remote.
+    public: bool = False
+
+
+class Sequence(Definition, frozen=True, kw_only=True):
+    kind: Literal["sequence"] = "sequence"
+    start: Optional[str] = None  # As text, since these pass 64 bits.
+    increment: Optional[str] = None
+    cycle: bool = False
+
+
+class Index(Definition, frozen=True, kw_only=True):
+    kind: Literal["index"] = "index"
+    table: str
+    columns: tuple[str, ...]  # Names, or the text of expressions.
+    unique: bool = False
+
+
+class Trigger(Definition, frozen=True, kw_only=True):
+    """A database trigger. `parse_unit(text)` gives its code."""
+
+    kind: Literal["trigger"] = "trigger"
+    table: Optional[str]  # None for a trigger on the schema or the database.
+    timing: Literal["before", "after", "instead of", "compound"]
+    events: tuple[str, ...]  # insert, update, delete; or logon and the like.
+    columns: tuple[str, ...] = ()  # Of UPDATE OF.
+    for_each_row: bool = False
+    when: Optional[str] = None
+    new: str = "NEW"  # The names that REFERENCING gives.
+    old: str = "OLD"
+    enabled: bool = True
+
+
+class Code(Definition, frozen=True, kw_only=True):
+    """A stored routine, package or type. Unless it is wrapped, `parse_unit(text)` reads it."""
+
+    kind: Literal["procedure", "function", "package_spec", "package_body", "type", "type_body"]
+    wrapped: bool = False
+
+
+DatabaseObject = Union[Table, View, Synonym, Sequence, Index, Trigger, Code]
+
+
+class Database(Struct, frozen=True, kw_only=True):
+    """Objects by kind, each list sorted by name: the form in which a catalogue is stored."""
+
+    tables: tuple[Table, ...] = ()
+    views: tuple[View, ...] = ()
+    synonyms: tuple[Synonym, ...] = ()
+    sequences: tuple[Sequence, ...] = ()
+    indexes: tuple[Index, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
+    code: tuple[Code, ...] = ()
+
+
+class Change(Excerpt, frozen=True, kw_only=True):
+    """An ALTER, COMMENT, RENAME or DROP, whose object another script may define."""
+
+    verb: Literal["alter", "comment", "rename", "drop"]
+    kind: str  # table, view, trigger and so on; empty where the statement does not say.
+    target: str
+    schema: Optional[str] = None  # The session's schema at that point, if the script set one.
+
+
+class Script(Struct, frozen=True, kw_only=True):
+    """One file's statements in order. A `Catalogue` applies the changes."""
+
+    file: str
+    statements: tuple[Union[DatabaseObject, Change], ...] = ()
+    problems: tuple[Problem, ...] = ()
+    includes: tuple[Excerpt, ...] = ()  # Scripts that it runs with `@`; `text` is the path.
+    passed_over: int = 0  # Statements that define nothing: data, grants, anonymous blocks.
+
+    @property
+    def objects(self) -> list[DatabaseObject]:
+        return [each for each in self.statements if not isinstance(each, Change)]

@@ -1,0 +1,1 @@
+"""SQL statements: which tables, columns, binds and functions they use."""

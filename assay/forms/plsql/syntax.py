@@ -1,0 +1,317 @@
+"""The syntax of PL/SQL, as records.
+
+Every node has the line on which it starts, counted from 1 in the text that was parsed, and its
+exact source text. Names are upper case, without quotes, with their parts joined by dots. Nothing
+here is resolved: `f(1)` is a `Call` whether `f` is a function, a collection or a type.
+"""
+
+from __future__ import annotations
+
+import typing
+from typing import Optional, Union
+
+from msgspec import Struct
+
+
+class Node(Struct, frozen=True, gc=False):
+    line: int
+    text: str
+
+
+class Literal(Node, frozen=True):
+    kind: typing.Literal["string", "number", "boolean", "null", "datetime"]
+    value: str  # A string without its quoting; else the text in upper case, with its sign.
+
+
+class Name(Node, frozen=True):
+    """A variable, a constant, or a function without parentheses: `pkg.limit`, `c%NOTFOUND`."""
+
+    name: str
+    attribute: Optional[str] = None  # What follows `%`.
+
+
+class Bind(Node, frozen=True):
+    name: str  # Without the colon: `ORD.TOTAL`, `GLOBAL.USER`, `NEW.ID`, `1`.
+
+
+class Argument(Struct, frozen=True, gc=False):
+    name: Optional[str]  # The formal in `name => value`.
+    value: Expression
+
+
+class Call(Node, frozen=True):
+    """`name(arguments)`. As a statement, it may have no parentheses."""
+
+    name: str
+    arguments: tuple[Argument, ...]
+
+    def argument(self, position: int, name: str = "") -> Expression | None:
+        """The argument passed as `name`, else the positional one, counted from 0."""
+        for index, argument in enumerate(self.arguments):
+            if argument.name == name or (argument.name is None and index == position):
+                return argument.value
+        return None
+
+
+class Member(Node, frozen=True):
+    """What follows a parenthesis: `rows(i).total`, `rows(i).delete(2)`, `grid(i)(j)`."""
+
+    base: Expression
+    name: str  # Empty for a second subscript.
+    arguments: tuple[Argument, ...]
+
+
+class Operation(Node, frozen=True):
+    """An operator and its operands. Parentheses leave no node, and `a || b || c` is one node.
+
+    Operators: `OR AND NOT = <> < <= > >= || + - * / ** MOD`, `IS [NOT] NULL`, `[NOT] LIKE`,
+    `[NOT] BETWEEN`, `[NOT] IN` (the value, then the list) and `,` for a parenthesised list.
+    A chain that mixes operators of one precedence names them all: `a + b - c` has `+ -`.
+    """
+
+    operator: str
+    operands: tuple[Expression, ...]
+
+
+class CaseExpression(Node, frozen=True):
+    selector: Optional[Expression]
+    choices: tuple[tuple[Expression, Expression], ...]  # Each WHEN with its THEN.
+    otherwise: Optional[Expression]
+
+
+TableOperation = typing.Literal["select", "insert", "update", "delete", "lock", "truncate"]
+ColumnRole = typing.Literal["select", "filter", "group", "order", "insert", "update", "value"]
+
+
+class TableUse(Struct, frozen=True, gc=False):
+    """A table, view or synonym in a statement. MERGE gives one for each thing that it does."""
+
+    line: int
+    name: str  # With schema and `@LINK` as written. Never DUAL or a WITH name.
+    operation: TableOperation
+    alias: Optional[str] = None
+
+
+class ColumnUse(Struct, frozen=True, gc=False):
+    """A column in a statement. Only `insert` and `update` write it; `value` feeds a write."""
+
+    line: int
+    name: str  # `*` for all columns.
+    use: ColumnRole
+    tables: tuple[str, ...]  # Its table; several when only their definitions could tell which.
+    shadowed: bool = False  # A variable in scope has this name, and is meant if no column has.
+
+
+class Output(Struct, frozen=True, gc=False):
+    """An entry of the select list or of RETURNING, in step with `Sql.into`."""
+
+    name: Optional[str]  # Its alias, else its column's name.
+    text: str
+    column: Optional[ColumnUse]  # Set when the entry is a bare column.
+
+
+class Written(Struct, frozen=True, gc=False):
+    """A column with the value that INSERT, UPDATE or MERGE gives it."""
+
+    line: int
+    table: str
+    operation: TableOperation
+    column: Optional[str]  # None when INSERT lists no columns: the entries are in table order.
+    value: str  # Exact text.
+    bind: Optional[str]  # Set when the value is a bare bind.
+
+
+class Sql(Node, frozen=True):
+    """One SQL statement, query or clause. Lists are in source order, without repeats."""
+
+    kind: str  # select, insert, update, delete, merge, lock; else clause or the first word.
+    tables: tuple[TableUse, ...] = ()
+    columns: tuple[ColumnUse, ...] = ()
+    outputs: tuple[Output, ...] = ()
+    written: tuple[Written, ...] = ()
+    into: tuple[Expression, ...] = ()
+    binds: tuple[Bind, ...] = ()  # Those that are read, so not INTO targets.
+    calls: tuple[Call, ...] = ()  # Every `name(...)`, standard functions too; no arguments.
+    names: tuple[Name, ...] = ()  # No column: `rec.id`, `pkg.fn`, a variable in VALUES.
+    sequences: tuple[Name, ...] = ()  # `attribute` is NEXTVAL or CURRVAL.
+    where: Optional[str] = None  # The outermost condition, without the keyword.
+    current_of: Optional[str] = None  # The cursor of WHERE CURRENT OF.
+    for_update: bool = False
+    problem: Optional[str] = None  # Why the lists hold only what the tokens show.
+
+
+# `Sql` stands for a subquery.
+Expression = Union[Literal, Name, Bind, Call, Member, Operation, CaseExpression, Sql]
+
+
+class Unparsed(Node, frozen=True):
+    """A statement or declaration that could not be read. Its neighbours are unaffected."""
+
+    reason: str
+
+
+class Assignment(Node, frozen=True):
+    target: Expression
+    value: Expression
+
+
+class Branch(Node, frozen=True):
+    """One IF, ELSIF, WHEN or ELSE arm; `text` is its heading."""
+
+    condition: Optional[Expression]  # None for ELSE.
+    body: tuple[Statement, ...]
+
+
+class If(Node, frozen=True):
+    """IF, and conditional compilation's `$IF`."""
+
+    branches: tuple[Branch, ...]
+
+
+class Case(Node, frozen=True):
+    selector: Optional[Expression]  # When set, a branch's condition is a value to compare with.
+    branches: tuple[Branch, ...]
+
+
+class Loop(Node, frozen=True):
+    kind: typing.Literal["loop", "while", "range", "cursor", "forall"]
+    heading: str  # `FOR r IN c(1)`, without LOOP.
+    variable: Optional[str]
+    over: tuple[Expression, ...]  # The condition, the bounds, or the cursor's Name, Call or Sql.
+    body: tuple[Statement, ...]
+
+
+class Handler(Node, frozen=True):
+    exceptions: tuple[str, ...]
+    body: tuple[Statement, ...]
+
+
+class Block(Node, frozen=True):
+    declarations: tuple[Declaration, ...]
+    body: tuple[Statement, ...]
+    handlers: tuple[Handler, ...]
+
+
+class Raise(Node, frozen=True):
+    exception: Optional[str]  # None raises the current one again.
+
+
+class Return(Node, frozen=True):
+    value: Optional[Expression]
+
+
+class Jump(Node, frozen=True):
+    kind: typing.Literal["exit", "continue", "goto"]
+    label: Optional[str]
+    condition: Optional[Expression]
+
+
+class Label(Node, frozen=True):
+    name: str
+
+
+class Null(Node, frozen=True):
+    pass
+
+
+class Open(Node, frozen=True):
+    cursor: str
+    arguments: tuple[Expression, ...]  # The cursor's, or those of USING.
+    query: Optional[Expression]  # OPEN FOR: a `Sql`, or else the text of a dynamic query.
+
+
+class Fetch(Node, frozen=True):
+    cursor: str
+    into: tuple[Expression, ...]
+
+
+class Close(Node, frozen=True):
+    cursor: str
+
+
+class ExecuteImmediate(Node, frozen=True):
+    statement: Expression
+    into: tuple[Expression, ...]
+    using: tuple[Expression, ...]
+
+
+class Transaction(Node, frozen=True):
+    kind: typing.Literal["commit", "rollback", "savepoint", "set"]
+    savepoint: Optional[str]
+
+
+class Variable(Node, frozen=True):
+    """A variable, constant or parameter. An exception has the type `EXCEPTION`."""
+
+    name: str
+    type: str  # Upper case: `VARCHAR2(30)`, `EMP.ENAME%TYPE`.
+    default: Optional[Expression]
+    mode: typing.Literal["variable", "constant", "in", "out", "in out"]
+
+
+class Cursor(Node, frozen=True):
+    name: str
+    parameters: tuple[Variable, ...]
+    query: Optional[Sql]
+
+
+class TypeDeclaration(Node, frozen=True):
+    name: str
+    kind: typing.Literal["record", "collection", "cursor", "subtype", "object"]
+
+
+class Pragma(Node, frozen=True):
+    name: str
+    arguments: tuple[Argument, ...]
+
+
+class Routine(Node, frozen=True):
+    """A procedure or function; a database trigger, or a timing point of a compound one."""
+
+    kind: typing.Literal["procedure", "function", "trigger"]
+    name: str
+    parameters: tuple[Variable, ...]
+    returns: Optional[str]
+    block: Optional[Block]  # None for a specification, and for Java, C or wrapped code.
+
+
+class Package(Node, frozen=True):
+    """A package or an object type: `block` has its members, and any initialisation as its body."""
+
+    kind: typing.Literal["package_spec", "package_body", "type", "type_body"]
+    name: str
+    block: Block
+
+
+Declaration = Union[Variable, Cursor, TypeDeclaration, Pragma, Routine, Package, Unparsed]
+# `Call` and `Member` stand for procedure calls, and `Sql` for a static statement.
+Statement = Union[
+    Assignment, Call, Member, Sql, If, Case, Loop, Block, Raise, Return, Jump, Label, Null,
+    Open, Fetch, Close, ExecuteImmediate, Transaction, Pragma, Unparsed,
+]  # fmt: skip
+
+
+class Unit(Struct, frozen=True):
+    """A parsed text. A trigger fills `block.body`; a program unit is in `block.declarations`."""
+
+    block: Block
+    unparsed: tuple[Unparsed, ...]  # Each one in the tree, and each `Sql` that has a problem.
+
+    @property
+    def definition(self) -> Routine | Package | None:
+        """The routine or package that the text defines, if that is what it starts with."""
+        first = next(iter(self.block.declarations), None)
+        return first if isinstance(first, (Routine, Package)) and not self.block.body else None
+
+
+class LibraryUnit(Node, frozen=True):
+    """A unit of a library: `line` is its line in the file, and `text` goes to `parse_unit`."""
+
+    kind: str  # procedure, function, package_spec or package_body.
+    name: str
+
+
+class Library(Struct, frozen=True):
+    attached: tuple[Name, ...]  # From `.attach LIBRARY name` lines.
+    units: tuple[LibraryUnit, ...]
+    unparsed: tuple[Unparsed, ...]  # Text that belongs to no unit.
