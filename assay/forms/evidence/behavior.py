@@ -1,0 +1,136 @@
+"""Rules, conflicts and paths: what the module does, once its units are linked."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from assay.forms.evidence.common import Basis, Confidence, Locator, Operation, Statement
+
+RuleKind = Literal[
+    "rejection",  # Stops the operation.
+    "confirmation",  # Asks the user.
+    "notice",  # Tells the user, and goes on.
+    "derivation",  # Computes or looks up a value.
+    "default",
+    "constraint",  # A declared limit: required, a range, a list of values, a DDL check.
+]
+StepKind = Literal[
+    "trigger",
+    "routine",
+    "builtin",  # One that fires triggers or touches the database.
+    "implicit_dml",  # What Forms does for a base-table block without any code.
+    "database_trigger",
+    "cascade",
+    "unresolved",
+]
+
+
+class Rule(Struct, kw_only=True, tag="rule", tag_field="record_kind"):
+    fact_id: str
+    kind: RuleKind
+    origin: Literal["code", "handler", "property", "ddl"]
+    subject: str  # The BLOCK.ITEM, block, table or routine that it is about.
+    applies_during: list[Operation] = []  # Empty if no supplied entry point reaches it.
+    condition: str = ""  # Full and nested; empty if it always applies.
+    effect: str
+    message_code: str = ""
+    message_text: str = ""
+    message_ids: list[str] = []
+    association_basis: str  # What ties the message and the effect to the condition.
+    basis: Basis = "fact"
+    locator: Locator
+    items: list[str] = []  # The keys of the items that it reads or sets.
+
+
+class Conflict(Struct, kw_only=True, tag="conflict", tag_field="record_kind"):
+    """Sources that disagree. Each conflict also has a gap of the kind `conflicting_evidence`."""
+
+    fact_id: str
+    subject: str
+    claims: list[Statement]
+    precedence: str  # Which claim the evidence follows, and why.
+    gap_id: str = ""
+
+
+class Note(Struct, kw_only=True, tag="note", tag_field="record_kind"):
+    """An operational characteristic, or a decision taken while reading the sources."""
+
+    fact_id: str
+    topic: Literal["locking", "transaction", "timer", "precedence", "wrapper"]
+    text: str
+    locators: list[Locator] = []
+    basis: Basis = "fact"
+
+
+class DeleteDependency(Struct, kw_only=True, tag="delete_dependency", tag_field="record_kind"):
+    """A foreign key into a table from which the module deletes."""
+
+    fact_id: str
+    table: str
+    child_table: str
+    constraint: str
+    columns: list[str]
+    on_delete: str
+    checked_by: list[Statement]  # Empty if the form does not look before it deletes.
+    locator: Locator
+
+
+class EntryPoint(Struct, frozen=True, gc=False):
+    symbol: str  # A trigger's name, or the built-in for something that Forms does without one.
+    scope: str
+    unit: str = ""  # Empty where no trigger exists.
+
+
+class Step(Struct, frozen=True, gc=False):
+    """One link of a call chain. Its caller is the nearest earlier step that is less deep."""
+
+    depth: int
+    kind: StepKind
+    name: str  # A unit's or routine's key, a built-in, or a statement such as `INSERT S_ORD`.
+    unit: str = ""  # The key of the unit that holds its code.
+    via: str = ""  # call, DO_KEY, EXECUTE_TRIGGER, hierarchy or event; empty for the first step.
+    line: int = 0  # In the caller's unit.
+
+
+class TableAccess(Struct, frozen=True, gc=False):
+    table: str
+    op: str  # select, lock, or a write.
+    how: Literal["sql", "dynamic", "implicit"]
+    locator: Locator  # The first place on the path that does it.
+
+
+class Transaction(Struct, frozen=True, gc=False):
+    posts: bool = False
+    commits: bool = False
+    rolls_back: bool = False
+    locks: bool = False
+    statements: tuple[Statement, ...] = ()
+
+
+class Path(Struct, kw_only=True):
+    """All that one entry point can set off. A routine is listed once, where it is first reached."""
+
+    path_id: str
+    operation: Operation
+    entry_point: EntryPoint
+    reachable: bool = True  # False for a user-named trigger that no supplied code fires.
+    summary: str = ""
+    call_chain: list[Step] = []  # In firing order.
+    preconditions: list[Statement] = []
+    validations: list[str] = []  # Keys of rules.
+    branches: list[str] = []  # Keys of branches.
+    defaults_and_derivations: list[str] = []  # Keys of rules.
+    database_reads: list[TableAccess] = []
+    database_writes: list[TableAccess] = []
+    database_effects: list[Statement] = []  # Database triggers, cascades and sequences.
+    messages: list[str] = []  # Keys of messages.
+    dependency_checks: list[Statement] = []
+    side_effects: list[Statement] = []
+    transaction: Transaction = Transaction()
+    outcomes: list[str] = []
+    unresolved_calls: list[str] = []
+    locators: list[Locator] = []
+    confidence: Confidence = "high"
+    gap_ids: list[str] = []

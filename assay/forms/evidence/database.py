@@ -1,0 +1,19 @@
+"""What the supplied DDL defines, with ALTER TABLE applied, and how it bears on the module."""
+
+from __future__ import annotations
+
+from msgspec import field
+
+from assay.forms.evidence.code import Unit
+from assay.forms.plsql.ddl.records import Constraint, Database
+
+
+class Ddl(Database, frozen=True, kw_only=True):
+    """The catalogue's objects by kind. Dictionaries go by an object's qualified name."""
+
+    source_paths: tuple[str, ...] = ()
+    used: tuple[str, ...] = ()  # Objects that the module touches, or that bear on those.
+    inbound_keys: dict[str, list[Constraint]] = field(default_factory=dict)
+    units: tuple[Unit, ...] = ()  # One for each trigger and piece of code, as `DB:<name>`.
+    # A whole-schema dump's objects that have no bearing on the module: their names, by kind.
+    unrelated: dict[str, list[str]] = field(default_factory=dict)

@@ -1,0 +1,120 @@
+"""The evidence as a whole, and its JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Generic, TypeVar, Union
+
+import msgspec
+from msgspec import Struct, field
+
+from assay.core.diagnostics import StrPath, error
+from assay.core.files import MB, read_text
+from assay.forms.evidence.behavior import Conflict, DeleteDependency, Note, Path, Rule
+from assay.forms.evidence.code import Message, Unit
+from assay.forms.evidence.database import Ddl
+from assay.forms.evidence.ledger import (
+    Change,
+    Coverage,
+    Extractor,
+    Gap,
+    Incremental,
+    Run,
+    SelfCheck,
+    Source,
+)
+from assay.forms.evidence.structure import Module
+
+SCHEMA_FAMILY = "oracle-module-evidence/1."
+SCHEMA_VERSION = SCHEMA_FAMILY + "0"
+MAX_EVIDENCE_BYTES = 256 * MB
+
+T = TypeVar("T")
+Fact = Union[Rule, Conflict, Note, DeleteDependency]
+
+
+class Records(Struct, Generic[T]):
+    records: list[T] = []
+
+
+class Artifacts(Struct, kw_only=True):
+    source_inventory: Records[Source] = field(default_factory=Records)
+    normalized_evidence: Records[Fact] = field(default_factory=Records)
+    behavior_ledger: Records[Path] = field(default_factory=Records)
+    coverage: Records[Coverage] = field(default_factory=Records)
+    gaps: Records[Gap] = field(default_factory=Records)
+    source_delta: Records[Change] = field(default_factory=Records)
+
+
+class Evidence(Struct, kw_only=True):
+    """What the supplied sources establish about one module, and what they leave unknown."""
+
+    schema_version: str = SCHEMA_VERSION
+    extractor: Extractor = field(default_factory=Extractor)
+    run: Run = field(default_factory=Run)
+    sources: list[Source] = []  # The same records as `artifacts.source_inventory`.
+    modules: list[Module]  # The selected one comes first.
+    ddl: Ddl = field(default_factory=Ddl)
+    artifacts: Artifacts = field(default_factory=Artifacts)
+    incremental: Incremental = field(default_factory=Incremental)
+    self_check: SelfCheck = field(default_factory=SelfCheck)
+
+    @property
+    def module(self) -> Module:
+        return self.modules[0]
+
+    @property
+    def paths(self) -> list[Path]:
+        return self.artifacts.behavior_ledger.records
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return self.artifacts.gaps.records
+
+    @property
+    def coverage(self) -> list[Coverage]:
+        return self.artifacts.coverage.records
+
+    def facts(self, kind: type[T]) -> list[T]:
+        """The rules, conflicts, notes or delete dependencies."""
+        records = self.artifacts.normalized_evidence.records
+        return [record for record in records if isinstance(record, kind)]
+
+    def iter_units(self) -> Iterator[Unit]:
+        """All code: the form's own, then its libraries', its menus' and the database's."""
+        module = self.module
+        yield from (*module.triggers, *module.program_units, *module.property_code)
+        for library in module.libraries:
+            yield from library.units
+        for menu in module.menus:
+            yield from menu.units
+        yield from self.ddl.units
+
+    def iter_messages(self) -> Iterator[Message]:
+        for unit in self.iter_units():
+            yield from sorted(unit.messages + unit.indirect_messages, key=lambda m: m.locator.line)
+
+
+class _Versioned(Struct):
+    schema_version: str
+
+
+def encode_evidence(evidence: Evidence) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(evidence), indent=1) + b"\n"
+
+
+def read_evidence(path: StrPath) -> Evidence:
+    """Stored evidence. Fields that a later release added are passed over."""
+    text = read_text(path, MAX_EVIDENCE_BYTES)
+    remedy = "name a file that `assay forms compile --evidence` wrote"
+    try:
+        version = msgspec.json.decode(text, type=_Versioned).schema_version
+        if not version.startswith(SCHEMA_FAMILY):
+            cause = f"its format is {version[:80]}, and this release reads {SCHEMA_FAMILY}x"
+            raise error(path, "unknown-evidence-version", cause, "upgrade assay")
+        evidence = msgspec.json.decode(text, type=Evidence)
+    except (msgspec.MsgspecError, RecursionError) as failure:
+        raise error(path, "bad-evidence", f"this is not evidence: {failure}", remedy) from failure
+    if not evidence.modules:
+        raise error(path, "bad-evidence", "this evidence holds no module", remedy)
+    return evidence
