@@ -1,0 +1,203 @@
+"""The supplied files as one bundle: which file a name means, and each file's content on demand.
+
+A file is parsed when it is first asked for, and once. A pickled bundle leaves its parsed files
+behind, so it is cheap to send to a worker.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+
+from assay.core.diagnostics import AssayError, StrPath, Warn, error, ignore
+from assay.core.files import MB, read_bytes
+from assay.core.text import assumed_encoding, decode, is_binary, unix_newlines
+from assay.forms.sources.files import (
+    BINARY_ROLE,
+    READABLE_ROLE,
+    ModuleKind,
+    Resolution,
+    Role,
+    SourceFile,
+)
+from assay.forms.sources.inventory import take_inventory
+from assay.forms.sources.model import Module, Parent, Text
+from assay.forms.sources.names import stem_of, without_copy_marks
+from assay.forms.sources.references import module_references, split_attachments
+from assay.forms.sources.subclassing import MAX_PARENTS, resolve_subclassing
+from assay.forms.sources.xml_reader import read_module
+
+MAX_SOURCE_BYTES = 64 * MB
+
+# Why one claim to a name beats another, for each part of `_claim` in turn.
+_REASONS = (
+    "the path of the other marks it as a copy",
+    "it is nearer in the folder tree",
+    "its file has that name",
+    "it is nearer in the folder tree",
+)
+
+
+def open_bundle(
+    inputs: Sequence[StrPath], exclude: Iterable[StrPath] = (), warn: Warn = ignore
+) -> Bundle:
+    """Take the inventory of `inputs`, apart from the outputs named in `exclude`."""
+    return Bundle(*take_inventory(inputs, exclude, warn))
+
+
+def distance(file: SourceFile, near: SourceFile | None) -> tuple[int, int]:
+    """How many folders up from `near`, and then down, `file` lies. Less is nearer."""
+    there = file.path.split("/")[:-1]
+    here = near.path.split("/")[:-1] if near else []
+    shared = sum(here[:n] == there[:n] for n in range(1, len(here) + 1))
+    return len(here) - shared, len(there) - shared
+
+
+class Bundle:
+    """Diagnostics that come from here name files by their stored, relative paths."""
+
+    def __init__(self, root: str, files: list[SourceFile]) -> None:
+        self.root = root  # Absolute. Stored paths are relative to it.
+        self.files = files
+        self._by_role: dict[Role, list[SourceFile]] = {}
+        self._by_name: dict[tuple[Role, str], list[SourceFile]] = {}
+        self._modules: dict[str, Module] = {}
+        self._texts: dict[str, Text] = {}
+        self._failures: dict[str, AssayError] = {}
+        self._opening: list[str] = []
+        self._circles = 0
+        for file in files:
+            self._by_role.setdefault(file.role, []).append(file)
+            for name in {file.name, file.stem, without_copy_marks(file.stem)}:
+                self._by_name.setdefault((file.role, name), []).append(file)
+
+    def __reduce__(self) -> tuple[type[Bundle], tuple[str, list[SourceFile]]]:
+        return Bundle, (self.root, self.files)
+
+    def with_role(self, role: Role) -> list[SourceFile]:
+        return self._by_role.get(role, [])
+
+    def resolve(self, kind: ModuleKind, name: str, near: SourceFile | None = None) -> Resolution:
+        """The export that `name` means to the file `near`. The name may be a path, in any case."""
+        name = stem_of(name)
+        named = self._by_name.get((READABLE_ROLE[kind], name), [])
+        binaries = [f for f in self._by_name.get((BINARY_ROLE[kind], name), []) if f.stem == name]
+        claims = {f.path: _claim(f, name, near) for f in named if name in (f.name, f.stem)}
+        if not claims:
+            return Resolution(kind, name, None, tuple(binaries), tuple(named))
+        best = min((f for f in named if f.path in claims), key=lambda f: claims[f.path])
+        others = tuple(file for file in named if file is not best)
+        tied = tuple(
+            file
+            for file in others
+            if claims.get(file.path) == claims[best.path] and file.sha256 != best.sha256
+        )
+        reason = _reason(claims.pop(best.path), claims.values(), bool(tied)) if others else ""
+        return Resolution(kind, name, best, tuple(binaries), others, tied, reason)
+
+    def scripts(self, near: SourceFile) -> list[list[SourceFile]]:
+        """The SQL scripts in groups of equal claim, best first, each group in path order.
+
+        A group is all that lies under one ancestor of `near`. Copies come after all the rest.
+        """
+        groups: dict[tuple[bool, int], list[SourceFile]] = {}
+        for file in self.with_role("ddl"):
+            groups.setdefault((file.is_copy, distance(file, near)[0]), []).append(file)
+        return [groups[key] for key in sorted(groups)]
+
+    def module(self, file: SourceFile) -> Module:
+        """A form, menu or object library with its subclassing resolved, or an `AssayError`."""
+        if file.path in self._modules:
+            return self._modules[file.path]
+        if file.path in self._failures:
+            raise self._failures[file.path]
+        try:
+            module = read_module(file, self._read(file), file.path)
+        except AssayError as failure:
+            self._failures[file.path] = failure
+            raise
+        circles = self._circles
+        self._opening.append(file.path)
+        try:
+            self._complete(module)
+        finally:
+            self._opening.pop()
+        # Inside a circle of parents, what a module inherits depends on where the circle began.
+        if self._circles == circles:
+            self._modules[file.path] = module
+        return module
+
+    def text(self, file: SourceFile) -> Text:
+        """A library's or a script's text, or an `AssayError`."""
+        if file.path not in self._texts:
+            data = self._read(file)
+            if is_binary(data):
+                cause = "this is binary data, not text"
+                raise error(file.path, "not-text", cause, "export it again as text")
+            decoded = decode(data)
+            text = Text(file, unix_newlines(decoded.text).rstrip("\x1a"))
+            if file.role == "library_text":
+                text.text, text.references = split_attachments(text.text)
+            if decoded.assumed:
+                text.warnings.append(assumed_encoding(file.path))
+            self._texts[file.path] = text
+        return self._texts[file.path]
+
+    def release(self, file: SourceFile) -> None:
+        """Free a parsed file's memory. It is parsed again if it is asked for again."""
+        self._modules.pop(file.path, None)
+        self._texts.pop(file.path, None)
+
+    def _read(self, file: SourceFile) -> bytes:
+        if file.problem:
+            raise AssayError(file.problem)
+        try:
+            return read_bytes(os.path.join(self.root, file.path), MAX_SOURCE_BYTES)
+        except AssayError as failure:
+            raise AssayError(failure.diagnostics[0]._replace(file=file.path)) from failure
+
+    def _complete(self, module: Module) -> None:
+        homes: dict[tuple[ModuleKind, str], Module | None] = {}
+
+        def find(parent: Parent) -> Module | None:
+            key = (parent.module_kind, parent.file or parent.module)
+            if key not in homes:
+                resolution = self.resolve(*key, near=module.file)
+                home = homes[key] = None if module.full_dump else self._parent(resolution, module)
+                asked = [resolution, *(home.parents if home else [])]
+                module.parents += [each for each in asked if each not in module.parents]
+            return homes[key]
+
+        resolve_subclassing(module, find, module.file.path)
+        module.references = module_references(module)
+
+    def _parent(self, resolution: Resolution, heir: Module) -> Module | None:
+        if resolution.file is None:
+            return None
+        if resolution.file == heir.file:
+            return heir
+        if resolution.file.path in self._opening or len(self._opening) > MAX_PARENTS:
+            self._circles += 1
+            return None
+        try:
+            return self.module(resolution.file)
+        except AssayError:  # Whoever reads `Module.parents` meets the same error, and reports it.
+            return None
+
+
+_Claim = tuple[bool, int, bool, int]
+
+
+def _claim(file: SourceFile, name: str, near: SourceFile | None) -> _Claim:
+    up, down = distance(file, near)
+    return file.is_copy, up, file.stem != name, down
+
+
+def _reason(best: _Claim, rivals: Iterable[_Claim], tied: bool) -> str:
+    if tied:
+        return "it comes first in path order, though another has as good a claim"
+    runner_up = min(rivals, default=None)
+    if runner_up is None:
+        return _REASONS[0]
+    differences = (reason for reason, a, b in zip(_REASONS, best, runner_up) if a != b)
+    return next(differences, "the other has the same content")

@@ -1,0 +1,102 @@
+"""List, hash and recognise every file under the inputs. Nothing is parsed here."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import posixpath
+import stat
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from assay.core.diagnostics import StrPath, Warn, error, from_os_error
+from assay.core.files import MB, iter_files, relative_path
+from assay.core.output import SCRATCH_SUFFIX
+from assay.forms.sources.files import SourceFile
+from assay.forms.sources.names import looks_like_copy, stem_of
+from assay.forms.sources.recognition import HEAD_BYTES, is_our_output, recognise
+
+
+def take_inventory(
+    inputs: Sequence[StrPath], exclude: Iterable[StrPath], warn: Warn
+) -> tuple[str, list[SourceFile]]:
+    """The folder that holds all the inputs, and their files in path order.
+
+    Files in or at `exclude`, and evidence that we wrote, are outputs and are left out.
+    """
+    root = _common_folder(inputs)
+    excluded = tuple(os.path.join(os.path.realpath(path), "") for path in exclude)
+    files: dict[str, SourceFile] = {}
+    for each in inputs:
+        for path in iter_files(each, warn):
+            if path.endswith(SCRATCH_SUFFIX):
+                continue
+            if excluded and os.path.join(os.path.realpath(path), "").startswith(excluded):
+                continue
+            stored = relative_path(path, root)
+            if not _is_unicode(stored):
+                cause = "its name is not valid UTF-8, so it was not read"
+                warn(error(path, "bad-file-name", cause, "rename it").diagnostics[0])
+            elif stored not in files and (file := _describe(path, stored)):
+                files[stored] = file
+    return root, _mark_embedded_images([files[path] for path in sorted(files)])
+
+
+def _common_folder(inputs: Sequence[StrPath]) -> str:
+    folders = []
+    for path in inputs:
+        try:
+            mode = os.stat(path).st_mode
+        except OSError as failure:
+            raise from_os_error(failure, path) from failure
+        if not (stat.S_ISDIR(mode) or stat.S_ISREG(mode)):
+            cause = "this is a pipe, socket or device"
+            raise error(path, "not-a-file", cause, "name a file or a folder")
+        absolute = os.path.abspath(path)
+        folders.append(absolute if stat.S_ISDIR(mode) else os.path.dirname(absolute))
+    try:
+        return os.path.commonpath(folders)
+    except ValueError as failure:
+        cause = "the inputs lie in no common folder"
+        raise error("assay", "no-common-folder", cause, "give inputs on one drive") from failure
+
+
+def _is_unicode(path: str) -> bool:
+    return path.isascii() or not any("\ud800" <= letter <= "\udfff" for letter in path)
+
+
+def _describe(path: str, stored: str) -> SourceFile | None:
+    head, size, sha256, problem = b"", 0, "", None
+    try:
+        with open(path, "rb") as file:
+            head = file.read(HEAD_BYTES)
+            if is_our_output(head):
+                return None
+            digest = hashlib.sha256(head)
+            while block := file.read(MB):
+                digest.update(block)
+            size, sha256 = file.tell(), digest.hexdigest()
+    except OSError as failure:
+        problem = from_os_error(failure, stored).diagnostics[0]
+    role, media_type, name = recognise(stored, head)
+    stem = stem_of(stored)
+    return SourceFile(
+        stored, role, name or stem, stem, media_type, size, sha256, looks_like_copy(stored), problem
+    )
+
+
+def _mark_embedded_images(files: list[SourceFile]) -> list[SourceFile]:
+    """The exporter saves an image item's picture as `<MODULE>_<BLOCK>_<ITEM>.tif` by the form."""
+    forms = {(f.folder, name) for f in files if f.role == "forms_xml" for name in (f.name, f.stem)}
+
+    def is_embedded(file: SourceFile) -> bool:
+        parts = posixpath.splitext(file.stem)[0].split("_")
+        return any((file.folder, "_".join(parts[:n])) in forms for n in range(1, len(parts) - 1))
+
+    return [
+        replace(file, role="embedded_image")
+        if file.media_type == "image/tiff" and is_embedded(file)
+        else file
+        for file in files
+    ]

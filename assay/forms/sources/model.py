@@ -1,0 +1,135 @@
+"""The objects of a form, menu or object library, and the text of a library or script.
+
+An export leaves out whatever was not set, so every property is asked for with its origin. One that
+a missing parent could have set is unknown; it is never given the default in silence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import isfinite
+from typing import Literal, NamedTuple, Optional
+
+from msgspec import Struct
+
+from assay.core.diagnostics import Diagnostic
+from assay.forms.sources.files import ModuleKind, Reference, Resolution, SourceFile
+from assay.forms.sources.properties import CODE_PROPERTY, DEFAULTS
+
+Origin = Literal["own", "inherited", "default", "unknown"]
+
+
+class Property(NamedTuple):
+    value: Optional[str]  # Empty when unset; None when unknown.
+    origin: Origin
+    parent: str = ""  # Whom it is inherited from, or would be if that parent were supplied.
+
+
+class Parent(Struct, frozen=True):
+    """The object or property class that another is subclassed from."""
+
+    module: str  # Upper case.
+    name: str  # Upper case.
+    file: str  # The module's file name, without folders and extension; empty for the same module.
+    module_kind: ModuleKind
+    is_property_class: bool
+    is_object_group: bool
+
+    def __str__(self) -> str:
+        return f"{self.module}.{self.name}"
+
+
+class FormsObject(Struct):
+    """One element of an export. Properties go by their XML names; enumerations are in English."""
+
+    kind: str  # The element's local name: `Block`, `Item`, `Trigger`.
+    name: str  # Upper case; `get("Name")` is as written, which matters for a list's labels.
+    line: int
+    own: dict[str, str]
+    inherited: dict[str, tuple[str, str]] = {}  # Value, and the parent that it comes from.
+    defaults: dict[str, str] = {}  # Those that a full dump states and `DEFAULTS` does not.
+    children: list[FormsObject] = []
+    parent: Optional[Parent] = None
+    missing_parent: str = ""  # Set if properties that the export leaves out are unknown.
+    adopted_from: str = ""  # Set if only a parent's export lists this object.
+
+    def property(self, name: str) -> Property:
+        if name in self.own:
+            return Property(self.own[name], "own")
+        if name in self.inherited:
+            value, parent = self.inherited[name]
+            return Property(value, "inherited", parent)
+        if self.missing_parent:
+            return Property(None, "unknown", self.missing_parent)
+        return Property(self._default(name), "default")
+
+    def get(self, name: str) -> str:
+        """A property's value; empty if it is unset or unknown."""
+        value = self.own.get(name)
+        return value if value is not None else self.property(name).value or ""
+
+    def assume(self, name: str) -> str:
+        """A property's value, supposing that no missing parent sets it. Say so where it is used."""
+        value = self.property(name).value
+        return self._default(name) if value is None else value
+
+    def flag(self, name: str) -> bool | None:
+        """A true-or-false property; None if it is unknown."""
+        value = self.property(name).value
+        return None if value is None else value.lower() == "true"
+
+    def number(self, name: str) -> float | None:
+        """A numeric property; None if it is unset, unknown or no number."""
+        try:
+            number = float(self.get(name).replace(",", "."))
+        except ValueError:
+            return None
+        return number if isfinite(number) else None
+
+    def code(self) -> Property:
+        """The exact text of a trigger, program unit, menu item or menu's start-up code."""
+        return self.property(CODE_PROPERTY[self.kind])
+
+    def all(self, kind: str) -> list[FormsObject]:
+        """The children of one kind, in the export's order."""
+        return [child for child in self.children if child.kind == kind]
+
+    def walk(self, kind: str | None = None) -> Iterator[FormsObject]:
+        """This object and all below it, or those of one kind, in the export's order."""
+        pending = [self]
+        while pending:
+            each = pending.pop()
+            if kind is None or each.kind == kind:
+                yield each
+            pending += reversed(each.children)
+
+    def _default(self, name: str) -> str:
+        stated = self.defaults.get(name)
+        return DEFAULTS.get(self.kind, {}).get(name, "") if stated is None else stated
+
+
+class Module(Struct):
+    """A form, menu or object library."""
+
+    file: SourceFile
+    kind: ModuleKind
+    root: FormsObject  # The `FormModule`, `MenuModule` or `ObjectLibrary`.
+    version: str
+    full_dump: bool  # Written with `DUMP=ALL`, so nothing depends on a parent being supplied.
+    points_per_unit: tuple[float, float]  # Multiply x and y coordinates by these.
+    references: list[Reference] = []  # Libraries in the order attached, then menu, then parents.
+    parents: list[Resolution] = []  # Each module that subclassing asked for, through any depth.
+    warnings: list[Diagnostic] = []
+
+    @property
+    def name(self) -> str:
+        return self.root.name
+
+
+class Text(Struct):
+    """A `.pld` library or a SQL script."""
+
+    file: SourceFile
+    text: str  # With `\n` line ends. A library's `.attach` lines are emptied, so lines keep count.
+    references: list[Reference] = []  # The libraries that a library attaches, in order.
+    warnings: list[Diagnostic] = []

@@ -1,0 +1,34 @@
+"""Module names as files and references spell them, and the marks of a copy that someone kept."""
+
+from __future__ import annotations
+
+import re
+
+_EXTENSIONS = "xml|fmb|fmx|fmt|mmb|mmx|mmt|olb|olt|pll|plx|pld"
+_COPY_WORDS = r"old|bak|bkp|bkup|backup|orig|original|copy|prev|previous|archive|obsolete"
+_EXTENSION = re.compile(rf"[._](?:{_EXTENSIONS})(?![a-z0-9])", re.IGNORECASE)
+_COPY_MARK = re.compile(
+    rf"^(?:copy[ _]of|{_COPY_WORDS})[ _.-]"
+    rf"|(?: - |[ _.-])(?:{_COPY_WORDS})[ _.-]?\d{{0,14}}(?![a-z0-9])"
+    r"| ?\(\d{1,3}\)|~$",
+    re.IGNORECASE,
+)
+_COPY_FOLDER = re.compile(
+    rf"(?:^|[ _.-])(?:{_COPY_WORDS})[sd]?(?:[ _.-]?\d[\d_.-]*)?$", re.IGNORECASE
+)
+
+
+def stem_of(path: str) -> str:
+    """`C:\\app\\Orders.fmx` and `form/orders_fmb.xml` are both ORDERS."""
+    name = path.replace("\\", "/").rpartition("/")[2].strip()
+    return _EXTENSION.sub("", name).upper()
+
+
+def without_copy_marks(stem: str) -> str:
+    """ORDERS, for ORDERS_OLD and `COPY OF ORDERS`."""
+    return _COPY_MARK.sub("", stem) or stem
+
+
+def looks_like_copy(path: str) -> bool:
+    *folders, name = path.split("/")
+    return bool(_COPY_MARK.search(name)) or any(map(_COPY_FOLDER.search, folders))

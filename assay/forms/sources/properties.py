@@ -1,0 +1,201 @@
+"""What Forms assumes for a property that an export leaves out, and its words in other languages.
+
+Defaults are those that full dumps mark as such. A property with no row defaults to unset.
+"""
+
+from __future__ import annotations
+
+_ALLOWED = {"QueryAllowed": "true", "InsertAllowed": "true", "UpdateAllowed": "true"}
+_PROMPT = {
+    "PromptAttachmentEdge": "Start",
+    "PromptAlign": "Start",
+    "PromptAttachmentOffset": "0",
+    "PromptAlignOffset": "0",
+    "PromptDisplayStyle": "First Record",
+}
+_ORIGIN = {"XPosition": "0", "YPosition": "0"}
+
+DEFAULTS: dict[str, dict[str, str]] = {
+    "FormModule": {"ValidationUnit": "Default", "IsolationMode": "Read Committed"},
+    "Block": {
+        **_ALLOWED,
+        "DeleteAllowed": "true",
+        "DatabaseBlock": "true",
+        "QueryDataSourceType": "Table",
+        "DMLDataType": "Table",
+        "RecordsDisplayCount": "1",
+        "RecordOrientation": "Vertical",
+        "KeyMode": "Automatic",
+        "LockMode": "Automatic",
+        "EnforcedPrimaryKey": "false",
+    },
+    "Item": {
+        **_ALLOWED,
+        **_PROMPT,
+        **_ORIGIN,
+        "ItemType": "Text Item",
+        "DataType": "Char",
+        "MaximumLength": "30",
+        "DatabaseItem": "true",
+        "Visible": "true",
+        "Enabled": "true",
+        "KeyboardNavigable": "true",
+        "Required": "false",
+        "QueryOnly": "false",
+        "PrimaryKey": "false",
+        "UpdateIfNull": "false",
+        "ValidateFromList": "false",
+        "ConcealData": "false",
+        "MultiLine": "false",
+        "ItemsDisplay": "0",
+        "DistanceBetweenRecords": "0",
+        "CalculateMode": "None",
+        "SummaryFunction": "None",
+        "CaseRestriction": "Mixed",
+    },
+    "RadioButton": {**_PROMPT, **_ORIGIN, "Visible": "true", "Enabled": "true"},
+    "Relation": {
+        "DeleteRecord": "Non Isolated",
+        "Deferred": "false",
+        "AutoQuery": "false",
+        "PreventMasterlessOperations": "false",
+    },
+    "Trigger": {"ExecuteHierarchy": "Override", "FireInQuery": "true"},
+    "Canvas": {
+        "CanvasType": "Content",
+        "Visible": "true",
+        "ViewportXPosition": "0",
+        "ViewportYPosition": "0",
+    },
+    "TabPage": {"Visible": "true", "Enabled": "true"},
+    "Graphics": _ORIGIN,
+    "Window": {**_ORIGIN, "Modal": "false", "WindowStyle": "Document"},
+    "Alert": {"AlertStyle": "Stop", "Button1Label": "OK", "Button2Label": "Cancel"},
+    "RecordGroup": {"RecordGroupType": "Query"},
+    "ModuleParameter": {"ParameterDataType": "Char"},
+    "MenuItem": {"CommandType": "PL/SQL", "Enabled": "true"},
+}
+
+# Hand-written files use these spellings in place of the exporter's.
+ALIASES: dict[str, dict[str, str]] = {
+    "MenuItem": {"CommandText": "MenuItemCode"},
+    "ModuleParameter": {
+        "DataType": "ParameterDataType",
+        "DefaultValue": "ParameterInitializeValue",
+    },
+    "RecordGroupColumn": {"DataType": "ColumnDataType"},
+}
+
+CODE_PROPERTY = {
+    "Trigger": "TriggerText",
+    "ProgramUnit": "ProgramUnitText",
+    "MenuItem": "MenuItemCode",
+    "MenuModule": "StartupCode",
+}
+
+# For each enumerated property that bears on behaviour or layout: the English value, then the same
+# in Portuguese, Spanish, French, German and Italian where we know it.
+_NONE = "None|Nenhum|Nenhuma|Ninguno|Ninguna|Aucun|Aucune|Kein|Keine|Nessuno"
+_DATA_SOURCES = (
+    _NONE,
+    "Table|Tabela|Tabla|Tabelle|Tabella",
+    "Procedure|Procedimento|Procedimiento|Procédure|Prozedur|Procedura",
+    "Transactional Triggers|Gatilhos Transacionais|Disparadores Transaccionales",
+    "FROM clause query|Consulta da cláusula FROM|Consulta de Cláusula FROM|Sub-query",
+)
+_DATA_TYPES = (
+    "Char|Car|Caractere|Carácter|Caractère|Zeichen|Carattere",
+    "Number|Número|Nombre|Numérique|Zahl|Numero",
+    "Date|Data|Fecha|Datum",
+    "Datetime|Data/Hora|Data e Hora|Fecha y Hora",
+    "Integer|Inteiro|Entero|Entier",
+    "Long|Longo",
+    *("Alpha", "Character", "Time", "Int", "Money", "Edate", "Jdate", "Rint", "Rmoney", "Rnumber"),
+    *("Object", "Object REF", "LOB", "Nested Table", "Varray"),
+)
+_ENUMERATIONS: dict[str, tuple[str, ...]] = {
+    "ItemType": (
+        "Text Item|Item de Texto|Elemento de Texto|Élément texte|Textobjekt|Elemento di testo",
+        "Display Item|Item de Exibição|Elemento Mostrado|Élément affiché|Anzeigeobjekt",
+        "Push Button|Tecla|Botão|Botón|Botón de Comando|Bouton|Schaltfläche|Pulsante",
+        "List Item|Item de Lista|Item da Lista|Elemento de Lista|Élément liste|Listenobjekt",
+        "Check Box|Caixa de Seleção|Casilla de Control|Case à cocher|Kontrollkästchen",
+        "Radio Group|Grupo de Rádio|Grupo de Botones de Radio|Optionsgruppe",
+        "Image|Imagem|Imagen|Bild|Immagine",
+        "Bean Area|Área Bean|Área de Bean",
+        "Hierarchical Tree|Árvore Hierárquica|Árbol Jerárquico|Arborescence hiérarchique",
+        *("Chart Item", "User Area", "ActiveX Control", "OLE Container", "Sound", "VBX Control"),
+    ),
+    "DataType": _DATA_TYPES,
+    "ParameterDataType": _DATA_TYPES,
+    "QueryDataSourceType": _DATA_SOURCES,
+    "DMLDataType": _DATA_SOURCES,
+    "CanvasType": (
+        "Content|Conteúdo|Contenido|Contenu|Inhalt|Contenuto",
+        "Stacked|Empilhado|Empilhada|Apilado|Superposé|Gestapelt",
+        "Tab|Guia|Separador|Onglet|Register",
+        "Horizontal Toolbar|Barra de Ferramentas Horizontal|Barra de Herramientas Horizontal",
+        "Vertical Toolbar|Barra de Ferramentas Vertical|Barra de Herramientas Vertical",
+    ),
+    "ProgramUnitType": (
+        "Procedure|Procedimento|Procedimiento|Procédure|Prozedur|Procedura",
+        "Function|Função|Función|Fonction|Funktion|Funzione",
+        "Package Spec|Espec. do Pacote",
+        "Package Body|Corpo do Pacote",
+        *("Type Spec", "Type Body"),
+    ),
+    "RecordGroupType": (
+        "Query|Consultar|Consulta|Interrogation|Abfrage",
+        "Static|Estático|Statique|Statisch|Statico",
+    ),
+    "ExecuteHierarchy": (
+        "Override|Sobreposição|Sustituir|Remplacer|Überschreiben",
+        "Before|Antes|Anterior|Avant|Vor|Prima",
+        "After|Depois|Após|Después|Posterior|Après|Nach|Dopo",
+    ),
+    "DeleteRecord": (
+        "Non Isolated|Não Isolado|Não Isolada|No Aislado|Non isolé|Nicht isoliert",
+        "Isolated|Isolado|Isolada|Aislado|Isolé|Isoliert",
+        "Cascading|Em Cascata|Cascata|En Cascada|En cascade|Kaskadierend",
+    ),
+    "CalculateMode": (_NONE, "Formula|Fórmula|Formule|Formel", "Summary|Sumário|Resumo|Resumen"),
+    "SummaryFunction": (
+        _NONE,
+        "Sum|Soma|Suma|Somme|Summe",
+        "Count|Contagem|Recuento",
+        "Avg|Média",
+        "Max|Máx|Máximo",
+        "Min|Mín|Mínimo",
+        *("Stddev", "Variance"),
+    ),
+    "CaseRestriction": (
+        "Mixed|Misto|Mista|Mixto|Mixte|Gemischt",
+        "Upper|Superior|Maiúscula|Maiúsculas|Mayúsculas|Majuscules",
+        "Lower|Inferior|Minúscula|Minúsculas|Minuscules",
+    ),
+    "AlertStyle": (
+        "Stop|Parar|Interromper|Arrêt|Stopp",
+        "Caution|Cuidado|Precaução|Precaución|Attention|Achtung",
+        "Note|Nota|Observação|Remarque|Hinweis",
+    ),
+    "PromptAttachmentEdge": (
+        "Start|Início|Iniciar|Inicial|Principio|Début|Anfang",
+        "End|Fim|Final|Fin|Ende",
+        "Top|Superior|Acima|Haut|Oben",
+        "Bottom|Inferior|Abaixo|Bas|Unten",
+    ),
+    "RealUnit": (
+        "Point|Ponto|Punto|Punkt",
+        "Pixel|Píxel",
+        "Inch|Polegada|Pulgada|Pouce|Zoll",
+        "Centimeter|Centímetro|Centimètre|Zentimeter",
+        "Decipoint|Deciponto|Decipunto",
+    ),
+    "CoordinateSystem": ("Real|Réel", "Character|Caractere|Carácter|Caractère|Zeichen"),
+}
+
+# Property -> a value in any language, case folded -> that value in English.
+ENGLISH: dict[str, dict[str, str]] = {
+    name: {word.casefold(): row.split("|")[0] for row in rows for word in row.split("|")}
+    for name, rows in _ENUMERATIONS.items()
+}

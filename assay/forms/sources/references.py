@@ -1,0 +1,67 @@
+"""The other modules that a module or library declares: attached libraries, its menu, its parents.
+
+Forms that code calls are not here, since only the analysis of that code can name them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from assay.forms.sources.files import ModuleKind, Reference
+from assay.forms.sources.model import FormsObject, Module
+from assay.forms.sources.names import stem_of
+from assay.forms.sources.subclassing import is_local
+
+_BUILT_IN_MENUS = ("", "DEFAULT", "DEFAULT&SMARTBAR")
+_ATTACH = re.compile(
+    r"""^[ \t]*\.attach[ \t]+library[ \t]+("[^"\n]+"|\S+).*""", re.IGNORECASE | re.MULTILINE
+)
+
+
+def module_references(module: Module) -> list[Reference]:
+    root = module.root
+    found = [
+        Reference("library", library_name(each), "attached_library", (_label("", each),), each.line)
+        for each in root.all("AttachedLibrary")
+    ]
+    menu = stem_of(root.get("MenuModule"))
+    if module.kind == "form" and menu not in _BUILT_IN_MENUS:
+        found.append(Reference("menu", menu, "menu", (_label("", root),), root.line))
+    heirs: dict[tuple[ModuleKind, str], list[tuple[str, int]]] = {}
+    for owner, each in _iter_owned("", root):
+        if each.parent is not None and not is_local(each.parent, module):
+            parent = (each.parent.module_kind, each.parent.file or each.parent.module)
+            heirs.setdefault(parent, []).append((_label(owner, each), each.line))
+    for (kind, name), places in heirs.items():
+        labels = tuple(label for label, _ in places)
+        found.append(Reference(kind, name, "subclass_parent", labels, places[0][1]))
+    return found
+
+
+def library_name(attached: FormsObject) -> str:
+    """The library that an `AttachedLibrary` means: Forms opens its location, not its name."""
+    return stem_of(attached.get("LibraryLocation")) or attached.name
+
+
+def split_attachments(text: str) -> tuple[str, list[Reference]]:
+    """A `.pld`'s code with its `.attach` lines emptied, and the libraries that those name."""
+    found = []
+    line, counted_to = 1, 0
+    for match in _ATTACH.finditer(text):
+        line += text.count("\n", counted_to, match.start())
+        counted_to = match.start()
+        name = stem_of(match[1].strip('"'))
+        found.append(Reference("library", name, "attached_library", (f".attach {name}",), line))
+    return _ATTACH.sub("", text), found
+
+
+def _label(owner: str, each: FormsObject) -> str:
+    return f"{each.kind} {owner}{each.name}"
+
+
+def _iter_owned(owner: str, each: FormsObject) -> Iterator[tuple[str, FormsObject]]:
+    yield owner, each
+    inner = f"{owner}{each.name}." if each.kind in ("Block", "Item", "Menu") else owner
+    for child in each.children:
+        yield from _iter_owned(inner, child)

@@ -1,0 +1,97 @@
+"""Which form a command is about, and which forms a bundle has once its kept copies are left out."""
+
+from __future__ import annotations
+
+import os
+
+from msgspec.structs import replace
+
+from assay.core.diagnostics import AssayError, error
+from assay.core.files import relative_path
+from assay.forms.sources.bundle import Bundle
+from assay.forms.sources.files import Resolution, SourceFile, export_command
+from assay.forms.sources.names import stem_of, without_copy_marks
+
+
+def distinct_forms(bundle: Bundle) -> list[SourceFile]:
+    """Every form export but the copies of another. Two forms may still share a name."""
+    forms = bundle.with_role("forms_xml")
+    originals = {name for form in forms if not form.is_copy for name in (form.name, form.stem)}
+    return [
+        form
+        for form in forms
+        if not (form.is_copy and originals & {form.name, without_copy_marks(form.stem)})
+    ]
+
+
+def select_form(bundle: Bundle, wanted: str | None) -> Resolution:
+    """The form that `wanted` names by module, file or path; with no name, the only form."""
+    if wanted is None:
+        wanted = _only_form(bundle)
+    elif len(at_path := _at_path(bundle, wanted)) == 1:
+        return chosen_form(bundle, at_path[0])
+    resolution = bundle.resolve("form", wanted)
+    if resolution.file is not None:
+        return resolution
+    if resolution.binaries:
+        raise _binary_only(bundle, resolution.binaries[0])
+    _require_forms(bundle)
+    cause = f"no form is named {wanted}"
+    raise error(shown_path(bundle), "unknown-module", cause, _choices(bundle))
+
+
+def chosen_form(bundle: Bundle, file: SourceFile) -> Resolution:
+    """The resolution for a form that was picked by its file, whatever else has its name."""
+    by_name = bundle.resolve("form", file.name, near=file)
+    if by_name.file == file and not by_name.tied:
+        return by_name
+    others = tuple(f for f in (by_name.file, *by_name.passed_over) if f and f != file)
+    return replace(by_name, file=file, passed_over=others, tied=(), reason="its path was given")
+
+
+def shown_path(bundle: Bundle, stored: str = os.curdir) -> str:
+    """A stored path as the user would type it: from the working folder, if it lies below that."""
+    path = os.path.normpath(os.path.join(bundle.root, stored))
+    relative = relative_path(path)
+    return path if relative.startswith("../../") else relative
+
+
+def _at_path(bundle: Bundle, wanted: str) -> list[SourceFile]:
+    typed = wanted.replace("\\", "/")
+    exact = (typed, relative_path(wanted or os.curdir, bundle.root))
+    forms = bundle.with_role("forms_xml")
+    return [form for form in forms if form.path in exact] or [
+        form for form in forms if form.path.lower().endswith("/" + typed.lower())
+    ]
+
+
+def _only_form(bundle: Bundle) -> str:
+    _require_forms(bundle)
+    names = {form.name for form in distinct_forms(bundle)}
+    if len(names) > 1:
+        cause = f"there are {len(names)} forms here"
+        raise error(shown_path(bundle), "module-needed", cause, _choices(bundle))
+    return names.pop()
+
+
+def _require_forms(bundle: Bundle) -> None:
+    if bundle.with_role("forms_xml"):
+        return
+    if binaries := bundle.with_role("form_binary"):
+        raise _binary_only(bundle, binaries[0])
+    remedy = f"export one with `{export_command('form', 'FORM')}` and name the folder that holds it"
+    raise error(shown_path(bundle), "no-form", "there is no Forms XML export here", remedy)
+
+
+def _binary_only(bundle: Bundle, binary: SourceFile) -> AssayError:
+    cause = "this form is supplied only in Oracle's own format, which cannot be read"
+    remedy = f"export it with `{export_command('form', stem_of(binary.path))}` and supply the XML"
+    return error(shown_path(bundle, binary.path), "binary-only", cause, remedy)
+
+
+def _choices(bundle: Bundle) -> str:
+    names = {
+        form.name if form.name == form.stem else f"{form.name} ({form.path})"
+        for form in distinct_forms(bundle)
+    }
+    return f"give --module one of {', '.join(sorted(names))}"

@@ -1,0 +1,211 @@
+"""Forms2XML text to a tree of objects, as the one file states it; subclassing comes afterwards.
+
+Expat runs without namespace processing: a full dump binds every provenance prefix to one namespace,
+so the prefixes are all that tell an own property from an inherited or a default one.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+from xml.parsers import expat
+
+from assay.core.diagnostics import AssayError, Diagnostic, error
+from assay.core.text import Decoded, assumed_encoding, decode, unix_newlines
+from assay.forms.sources.files import ModuleKind, SourceFile
+from assay.forms.sources.model import FormsObject, Module, Parent
+from assay.forms.sources.names import stem_of
+from assay.forms.sources.properties import ALIASES, DEFAULTS, ENGLISH
+
+MAX_DEPTH = 100
+MAX_OBJECTS = 500_000
+
+MODULE_ELEMENTS: dict[str, ModuleKind] = {
+    "FormModule": "form",
+    "MenuModule": "menu",
+    "ObjectLibrary": "object_library",
+}
+EXPORT_AGAIN = "export it again with frmf2xml"
+
+_PARENT_MODULE_TYPES: dict[str, ModuleKind] = {"12": "form", "25": "object_library"}
+_PROPERTY_CLASS, _OBJECT_GROUP = "29", "23"
+_POINTS = {"Point": 1.0, "Pixel": 0.75, "Inch": 72.0, "Centimeter": 72 / 2.54, "Decipoint": 0.1}
+
+_DECLARED = re.compile(rb"""<\?xml[^>]{0,80}encoding\s*=\s*["']([\w.-]+)""")
+# XML would turn a line break typed inside an attribute into a space, and a comment would run on.
+_TYPED_BREAK = re.compile(r'(?:Text|Query|Clause|Code)="[^"\n]*\n[^"]*"')
+# The exporter copies control characters that XML forbids. They pass through expat in disguise.
+_CONTROL = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0{0,3}1?[0-9a-fA-F]|0{0,3}[1-3]?\d);")
+_DISGUISE = 0x10FF00
+_UNDISGUISED = {_DISGUISE + code: code for code in range(0x40)}
+
+
+def decode_xml(data: bytes) -> Decoded:
+    declared = _DECLARED.search(data, 0, 1024)
+    return decode(data, declared[1].decode() if declared else None)
+
+
+def read_module(file: SourceFile, data: bytes, shown: str) -> Module:
+    """Parse one export. Diagnostics name it as `shown`."""
+    decoded = decode_xml(data)
+    text = _TYPED_BREAK.sub(_keep_breaks, unix_newlines(decoded.text).rstrip("\0\x1a"))
+    builder = _parse(text, shown)
+    document = builder.stack[0].children[0]
+    root = next((o for o in (document, *document.children) if o.kind in MODULE_ELEMENTS), None)
+    if root is None:
+        cause = "the XML holds no FormModule, MenuModule or ObjectLibrary"
+        raise error(shown, "not-a-module", cause, EXPORT_AGAIN, line=document.line)
+    root.name = root.name or file.stem
+    warnings = [assumed_encoding(shown)] if decoded.assumed else []
+    return Module(
+        file,
+        MODULE_ELEMENTS[root.kind],
+        root,
+        document.get("version"),
+        document.get("Dump").lower() == "all",
+        _points_per_unit(root),
+        warnings=warnings + list(builder.unknown_values.values()),
+    )
+
+
+def _keep_breaks(attribute: re.Match[str]) -> str:
+    return attribute[0].replace("\n", "&#10;") + "\n" * attribute[0].count("\n")
+
+
+def _parse(text: str, shown: str) -> _TreeBuilder:
+    try:
+        return _TreeBuilder(shown).parse(text)
+    except expat.ExpatError:
+        text = _CONTROL.sub(_disguise, text)
+    try:
+        return _TreeBuilder(shown, disguised=True).parse(text)
+    except expat.ExpatError as failure:
+        cause = f"the XML is not well formed ({expat.ErrorString(failure.code)})"
+        line = failure.lineno + _blank_lines(text)
+        raise error(shown, "bad-xml", cause, EXPORT_AGAIN, line=line) from failure
+
+
+def _blank_lines(text: str) -> int:
+    return text.count("\n", 0, max(text.find("<"), 0))
+
+
+def _disguise(control: re.Match[str]) -> str:
+    number = control[0][2:-1]
+    if number:
+        return chr(_DISGUISE + (int(number[1:], 16) if number[0] == "x" else int(number)))
+    return chr(_DISGUISE + ord(control[0]))
+
+
+class _Attribute(NamedTuple):
+    name: str
+    is_default: bool
+    inherited_from: str
+
+
+class _Attributes(dict[str, _Attribute]):
+    """What each attribute name means. A dump repeats a few hundred of them very many times."""
+
+    def __missing__(self, qualified: str) -> _Attribute:
+        prefix, _, name = qualified.rpartition(":")
+        parent = prefix.removesuffix("_inherited") if prefix.endswith("_inherited") else ""
+        self[qualified] = meaning = _Attribute(name, prefix.endswith("_default"), parent)
+        return meaning
+
+
+class _TreeBuilder:
+    def __init__(self, shown: str, disguised: bool = False) -> None:
+        self.shown = shown
+        self.disguised = disguised
+        self.stack = [FormsObject("", "", 0, {})]
+        self.unknown_values: dict[tuple[str, str], Diagnostic] = {}
+        self.attributes = _Attributes()
+        self.objects = 0
+        self.lines_skipped = 0
+        self.parser = expat.ParserCreate()
+
+    def parse(self, text: str) -> _TreeBuilder:
+        self.lines_skipped = _blank_lines(text)
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = lambda tag: self.stack.pop()
+        self.parser.EntityDeclHandler = self.parser.AttlistDeclHandler = self._declaration
+        self.parser.Parse(text.lstrip(), True)
+        return self
+
+    def _line(self) -> int:
+        return self.parser.CurrentLineNumber + self.lines_skipped
+
+    def _refusal(self, code: str, cause: str) -> AssayError:
+        return error(self.shown, code, cause, EXPORT_AGAIN, line=self._line())
+
+    def _declaration(self, *_: object) -> None:
+        cause = "the XML declares entities or attributes of its own, which no export does"
+        raise self._refusal("xml-entity", cause)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.objects += 1
+        if len(self.stack) > MAX_DEPTH:
+            raise self._refusal("too-deep", f"elements nest over {MAX_DEPTH} deep")
+        if self.objects > MAX_OBJECTS:
+            raise self._refusal("too-large", f"the XML has over {MAX_OBJECTS:,} elements")
+        each = FormsObject(tag.rpartition(":")[2], "", self._line(), {})
+        self._set_properties(each, attributes)
+        each.name = each.get("Name").upper()
+        if each.get("ParentName"):
+            each.parent = _parent(each)
+        self.stack[-1].children.append(each)
+        self.stack.append(each)
+
+    def _set_properties(self, each: FormsObject, attributes: dict[str, str]) -> None:
+        usual = DEFAULTS.get(each.kind, {})
+        meanings = self.attributes
+        for qualified, value in attributes.items():
+            name, is_default, parent = meanings[qualified]
+            if self.disguised:
+                value = value.translate(_UNDISGUISED)
+            if "&#10;" in value:  # The exporter escapes a line break twice, and nothing else.
+                value = value.replace("&#10;", "\n")
+            if value and name in ENGLISH:
+                value = self._in_english(each, name, value)
+            if parent:
+                each.inherited[name] = (value, parent)
+            elif not is_default:
+                each.own[name] = value
+            elif value != usual.get(name, ""):
+                each.defaults[name] = value
+        for alias, name in ALIASES.get(each.kind, {}).items():
+            if alias in each.own:
+                each.own.setdefault(name, each.own.pop(alias))
+
+    def _in_english(self, each: FormsObject, name: str, value: str) -> str:
+        english = ENGLISH[name].get(value.partition(" (")[0].casefold())  # Drops `(Obsolete)`.
+        if english is None and (name, value) not in self.unknown_values:
+            cause = f"{each.kind} property {name} has the value {value!r}, which is not known"
+            remedy = "export it again with the language set to English"
+            warning = Diagnostic(self.shown, each.line, "unknown-value", cause, remedy)
+            self.unknown_values[name, value] = warning
+        return english or value
+
+
+def _parent(each: FormsObject) -> Parent:
+    file = each.get("ParentFilename")
+    by_extension: ModuleKind = "object_library" if file.lower().endswith(".olb") else "form"
+    if each.kind.startswith("Menu") and by_extension == "form":
+        by_extension = "menu"
+    return Parent(
+        each.get("ParentModule").upper() or stem_of(file),
+        each.get("ParentName").upper(),
+        stem_of(file),
+        _PARENT_MODULE_TYPES.get(each.get("ParentModuleType"), by_extension),
+        each.get("ParentType") == _PROPERTY_CLASS,
+        each.get("ParentType") == _OBJECT_GROUP,
+    )
+
+
+def _points_per_unit(root: FormsObject) -> tuple[float, float]:
+    for coordinate in root.all("Coordinate"):
+        if coordinate.get("CoordinateSystem") == "Character":
+            width, height = map(coordinate.number, ("CharacterCellWidth", "CharacterCellHeight"))
+            return width or 7.0, height or 14.0
+        points = _POINTS.get(coordinate.get("RealUnit"), 1.0)
+        return points, points
+    return 1.0, 1.0
