@@ -1,0 +1,52 @@
+"""The tree that a browser builds from a page, with each node's place in the source, and anchors.
+
+`tokenizer` yields tokens; `builder` holds the state that the insertion modes (`in_head`, `in_body`,
+`in_table`, `around_body`, `foreign`) act on; `parser` drives them. Nothing here knows of reports.
+"""
+
+from assay.html.dom.anchoring import Anchor, Resolver, anchors, css_escape
+from assay.html.dom.encoding import Edit, apply_edits, can_encode, splice
+from assay.html.dom.nodes import (
+    HTML,
+    MATHML,
+    SVG,
+    Comment,
+    Document,
+    Element,
+    Node,
+    Piece,
+    Span,
+    Text,
+)
+from assay.html.dom.parser import collector_paused, parse, parse_bytes, read_document
+from assay.html.dom.spans import Lines, SourceMap, attribute_spans
+from assay.html.dom.tokenizer import AttributeSpan
+
+__all__ = [
+    "HTML",
+    "MATHML",
+    "SVG",
+    "Anchor",
+    "AttributeSpan",
+    "Comment",
+    "Document",
+    "Edit",
+    "Element",
+    "Lines",
+    "Node",
+    "Piece",
+    "Resolver",
+    "SourceMap",
+    "Span",
+    "Text",
+    "anchors",
+    "apply_edits",
+    "attribute_spans",
+    "can_encode",
+    "collector_paused",
+    "css_escape",
+    "parse",
+    "parse_bytes",
+    "read_document",
+    "splice",
+]
