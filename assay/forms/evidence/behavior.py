@@ -34,6 +34,7 @@ class Rule(Struct, kw_only=True, tag="rule", tag_field="record_kind"):
     subject: str  # The BLOCK.ITEM, block, table or routine that it is about.
     applies_during: list[Operation] = []  # Empty if no supplied entry point reaches it.
     condition: str = ""  # Full and nested; empty if it always applies.
+    terms: list[str] = []  # What the condition's variables hold: `n is COUNT(*) from S_ITEM`.
     effect: str
     message_code: str = ""
     message_text: str = ""

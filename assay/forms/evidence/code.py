@@ -22,6 +22,7 @@ UnitKind = Literal[
     "query",  # SQL held in a property: a record group, a tree, a block's source or clauses.
 ]
 UnitOrigin = Literal["form", "library", "menu", "database"]
+ExternalKind = Literal["form", "report", "menu", "host", "file", "ole", "web", "java", "native"]
 Resolution = Literal[
     "local",  # Declared in the same unit.
     "program_unit",
@@ -133,7 +134,7 @@ class Branch(Struct, gc=False):
 class ExternalUse(Struct, gc=False):
     """A dependency on something outside the module and the database."""
 
-    kind: Literal["form", "report", "menu", "host", "file", "ole", "web", "java", "native"]
+    kind: ExternalKind
     via: str  # CALL_FORM, HOST, TEXT_IO.FOPEN…
     target: str  # The module, report, command or file, as far as literals show it.
     locator: Locator

@@ -60,6 +60,13 @@ class Gap(Struct, kw_only=True):
     resolution_evidence: list[Locator] = []
     history: list[GapEvent] = []
     wanted_sources: list[str] = []  # The missing files that could close it.
+    # Set while the gap is dormant: no longer raised, yet not resolved, for want of these sources.
+    awaited_sources: list[str] = []
+
+    @property
+    def is_raised(self) -> bool:
+        """Whether the current sources raise it. Any other gap is history."""
+        return self.status != "resolved" and not self.awaited_sources
 
 
 class Exclusion(Struct, gc=False):
@@ -108,6 +115,7 @@ class Incremental(Struct, kw_only=True):
     reused_sources: list[str] = []
     # What a later run of the same extractor need not parse again. The shape is private to it.
     digests: dict[str, Raw] = {}
+    digests_sha256: str = ""  # Of the digests, and of the code that made them.
 
 
 class Check(Struct, kw_only=True):
