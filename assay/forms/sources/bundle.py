@@ -7,11 +7,11 @@ behind, so it is cheap to send to a worker.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
-from assay.core.diagnostics import AssayError, StrPath, Warn, error, ignore
+from assay.core.diagnostics import AssayError, Diagnostic, StrPath, Warn, ignore
 from assay.core.files import MB, read_bytes
-from assay.core.text import assumed_encoding, decode, is_binary, unix_newlines
 from assay.forms.sources.files import (
     BINARY_ROLE,
     READABLE_ROLE,
@@ -23,8 +23,9 @@ from assay.forms.sources.files import (
 from assay.forms.sources.inventory import take_inventory
 from assay.forms.sources.model import Module, Parent, Text
 from assay.forms.sources.names import stem_of, without_copy_marks
-from assay.forms.sources.references import module_references, split_attachments
+from assay.forms.sources.references import module_references
 from assay.forms.sources.subclassing import MAX_PARENTS, resolve_subclassing
+from assay.forms.sources.text_reader import read_script
 from assay.forms.sources.xml_reader import read_module
 
 MAX_SOURCE_BYTES = 64 * MB
@@ -109,13 +110,8 @@ class Bundle:
         """A form, menu or object library with its subclassing resolved, or an `AssayError`."""
         if file.path in self._modules:
             return self._modules[file.path]
-        if file.path in self._failures:
-            raise self._failures[file.path]
-        try:
-            module = read_module(file, self._read(file), file.path)
-        except AssayError as failure:
-            self._failures[file.path] = failure
-            raise
+        with self._remembering_failure(file):
+            module = read_module(file, self._read(file))
         circles = self._circles
         self._opening.append(file.path)
         try:
@@ -130,23 +126,30 @@ class Bundle:
     def text(self, file: SourceFile) -> Text:
         """A library's or a script's text, or an `AssayError`."""
         if file.path not in self._texts:
-            data = self._read(file)
-            if is_binary(data):
-                cause = "this is binary data, not text"
-                raise error(file.path, "not-text", cause, "export it again as text")
-            decoded = decode(data)
-            text = Text(file, unix_newlines(decoded.text).rstrip("\x1a"))
-            if file.role == "library_text":
-                text.text, text.references = split_attachments(text.text)
-            if decoded.assumed:
-                text.warnings.append(assumed_encoding(file.path))
-            self._texts[file.path] = text
+            with self._remembering_failure(file):
+                self._texts[file.path] = read_script(file, self._read(file))
         return self._texts[file.path]
+
+    def problems(self) -> list[Diagnostic]:
+        """What was wrong with the files that have been asked for so far."""
+        found = [each for failure in self._failures.values() for each in failure.diagnostics]
+        found += [each for module in self._modules.values() for each in module.warnings]
+        return sorted(found + [each for text in self._texts.values() for each in text.warnings])
 
     def release(self, file: SourceFile) -> None:
         """Free a parsed file's memory. It is parsed again if it is asked for again."""
         self._modules.pop(file.path, None)
         self._texts.pop(file.path, None)
+
+    @contextmanager
+    def _remembering_failure(self, file: SourceFile) -> Iterator[None]:
+        if file.path in self._failures:
+            raise self._failures[file.path]
+        try:
+            yield
+        except AssayError as failure:
+            self._failures[file.path] = failure
+            raise
 
     def _read(self, file: SourceFile) -> bytes:
         if file.problem:
@@ -168,7 +171,7 @@ class Bundle:
                 module.parents += [each for each in asked if each not in module.parents]
             return homes[key]
 
-        resolve_subclassing(module, find, module.file.path)
+        resolve_subclassing(module, find)
         module.references = module_references(module)
 
     def _parent(self, resolution: Resolution, heir: Module) -> Module | None:

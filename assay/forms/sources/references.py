@@ -1,11 +1,10 @@
-"""The other modules that a module or library declares: attached libraries, its menu, its parents.
+"""The other modules that an export declares: attached libraries, its menu, its parents.
 
 Forms that code calls are not here, since only the analysis of that code can name them.
 """
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from assay.forms.sources.files import ModuleKind, Reference
@@ -14,9 +13,6 @@ from assay.forms.sources.names import stem_of
 from assay.forms.sources.subclassing import is_local
 
 _BUILT_IN_MENUS = ("", "DEFAULT", "DEFAULT&SMARTBAR")
-_ATTACH = re.compile(
-    r"""^[ \t]*\.attach[ \t]+library[ \t]+("[^"\n]+"|\S+).*""", re.IGNORECASE | re.MULTILINE
-)
 
 
 def module_references(module: Module) -> list[Reference]:
@@ -42,18 +38,6 @@ def module_references(module: Module) -> list[Reference]:
 def library_name(attached: FormsObject) -> str:
     """The library that an `AttachedLibrary` means: Forms opens its location, not its name."""
     return stem_of(attached.get("LibraryLocation")) or attached.name
-
-
-def split_attachments(text: str) -> tuple[str, list[Reference]]:
-    """A `.pld`'s code with its `.attach` lines emptied, and the libraries that those name."""
-    found = []
-    line, counted_to = 1, 0
-    for match in _ATTACH.finditer(text):
-        line += text.count("\n", counted_to, match.start())
-        counted_to = match.start()
-        name = stem_of(match[1].strip('"'))
-        found.append(Reference("library", name, "attached_library", (f".attach {name}",), line))
-    return _ATTACH.sub("", text), found
 
 
 def _label(owner: str, each: FormsObject) -> str:

@@ -22,9 +22,9 @@ _CONTAINERS = ("ObjectLibraryTab", "ObjectGroup")
 _Key = tuple[str, str]
 
 
-def resolve_subclassing(module: Module, find: FindModule, shown: str) -> None:
+def resolve_subclassing(module: Module, find: FindModule) -> None:
     """Complete `module`'s objects in place."""
-    resolver = _Resolver(module, find, shown)
+    resolver = _Resolver(module, find)
     for each in list(module.root.walk()):
         resolver.resolve(each)
     for group in module.root.all("ObjectGroup"):
@@ -43,10 +43,9 @@ def is_local(parent: Parent, module: Module) -> bool:
 
 
 class _Resolver:
-    def __init__(self, module: Module, find: FindModule, shown: str) -> None:
+    def __init__(self, module: Module, find: FindModule) -> None:
         self.module = module
         self.find = find
-        self.shown = shown
         self.indexes: dict[str, dict[_Key, list[tuple[str, FormsObject]]]] = {}
         self.seen: set[int] = set()
         self.chain: list[FormsObject] = []
@@ -130,7 +129,9 @@ class _Resolver:
                 f"but {home.file.path} has no single object that could be that parent"
             )
             remedy = "supply the version of the parent that the module was built with"
-            warning = Diagnostic(self.shown, each.line, "parent-not-found", cause, remedy)
+            warning = Diagnostic(
+                self.module.file.path, each.line, "parent-not-found", cause, remedy
+            )
             self.module.warnings.append(warning)
 
 

@@ -45,18 +45,17 @@ def decode_xml(data: bytes) -> Decoded:
     return decode(data, declared[1].decode() if declared else None)
 
 
-def read_module(file: SourceFile, data: bytes, shown: str) -> Module:
-    """Parse one export. Diagnostics name it as `shown`."""
+def read_module(file: SourceFile, data: bytes) -> Module:
     decoded = decode_xml(data)
     text = _TYPED_BREAK.sub(_keep_breaks, unix_newlines(decoded.text).rstrip("\0\x1a"))
-    builder = _parse(text, shown)
+    builder = _parse(text, file.path)
     document = builder.stack[0].children[0]
     root = next((o for o in (document, *document.children) if o.kind in MODULE_ELEMENTS), None)
     if root is None:
         cause = "the XML holds no FormModule, MenuModule or ObjectLibrary"
-        raise error(shown, "not-a-module", cause, EXPORT_AGAIN, line=document.line)
+        raise error(file.path, "not-a-module", cause, EXPORT_AGAIN, line=document.line)
     root.name = root.name or file.stem
-    warnings = [assumed_encoding(shown)] if decoded.assumed else []
+    warnings = [assumed_encoding(file.path)] if decoded.assumed else []
     return Module(
         file,
         MODULE_ELEMENTS[root.kind],
@@ -72,17 +71,17 @@ def _keep_breaks(attribute: re.Match[str]) -> str:
     return attribute[0].replace("\n", "&#10;") + "\n" * attribute[0].count("\n")
 
 
-def _parse(text: str, shown: str) -> _TreeBuilder:
+def _parse(text: str, path: str) -> _TreeBuilder:
     try:
-        return _TreeBuilder(shown).parse(text)
+        return _TreeBuilder(path).parse(text)
     except expat.ExpatError:
         text = _CONTROL.sub(_disguise, text)
     try:
-        return _TreeBuilder(shown, disguised=True).parse(text)
+        return _TreeBuilder(path, disguised=True).parse(text)
     except expat.ExpatError as failure:
         cause = f"the XML is not well formed ({expat.ErrorString(failure.code)})"
         line = failure.lineno + _blank_lines(text)
-        raise error(shown, "bad-xml", cause, EXPORT_AGAIN, line=line) from failure
+        raise error(path, "bad-xml", cause, EXPORT_AGAIN, line=line) from failure
 
 
 def _blank_lines(text: str) -> int:
@@ -113,8 +112,8 @@ class _Attributes(dict[str, _Attribute]):
 
 
 class _TreeBuilder:
-    def __init__(self, shown: str, disguised: bool = False) -> None:
-        self.shown = shown
+    def __init__(self, path: str, disguised: bool = False) -> None:
+        self.path = path
         self.disguised = disguised
         self.stack = [FormsObject("", "", 0, {})]
         self.unknown_values: dict[tuple[str, str], Diagnostic] = {}
@@ -135,7 +134,7 @@ class _TreeBuilder:
         return self.parser.CurrentLineNumber + self.lines_skipped
 
     def _refusal(self, code: str, cause: str) -> AssayError:
-        return error(self.shown, code, cause, EXPORT_AGAIN, line=self._line())
+        return error(self.path, code, cause, EXPORT_AGAIN, line=self._line())
 
     def _declaration(self, *_: object) -> None:
         cause = "the XML declares entities or attributes of its own, which no export does"
@@ -181,7 +180,7 @@ class _TreeBuilder:
         if english is None and (name, value) not in self.unknown_values:
             cause = f"{each.kind} property {name} has the value {value!r}, which is not known"
             remedy = "export it again with the language set to English"
-            warning = Diagnostic(self.shown, each.line, "unknown-value", cause, remedy)
+            warning = Diagnostic(self.path, each.line, "unknown-value", cause, remedy)
             self.unknown_values[name, value] = warning
         return english or value
 

@@ -1,0 +1,114 @@
+"""Inputs to evidence: take the inventory, pick the form, analyse it, and join it to its past."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from assay import __version__
+from assay.core.diagnostics import AssayError, Diagnostic, StrPath, Warn, error, ignore
+from assay.forms.analysis import analyse
+from assay.forms.analysis.digests import Digests
+from assay.forms.evidence import Evidence, Extractor, Incremental, Run, Source, read_evidence
+from assay.forms.merge.history import follow
+from assay.forms.merge.reuse import reusable_digests, seal
+from assay.forms.merge.source_changes import compare_sources, known_sources
+from assay.forms.sources.bundle import Bundle, open_bundle
+from assay.forms.sources.files import Resolution
+from assay.forms.sources.selection import select_form, shown_path
+
+_RUN_ID_DIGITS = 12
+
+
+class Extraction(NamedTuple):
+    evidence: Evidence
+    root: str  # The folder to which the evidence's paths are relative.
+
+
+def extract(
+    inputs: Sequence[StrPath],
+    module: str | None = None,
+    previous: StrPath | None = None,
+    exclude: Iterable[StrPath] = (),
+    warn: Warn = ignore,
+) -> Extraction:
+    """The evidence on one form, with every file under `inputs` in its inventory.
+
+    `previous` is stored evidence on the same form. `exclude` names outputs, which are not read.
+    """
+    bundle = open_bundle(inputs, [*exclude, *filter(None, [previous])], warn)
+    selected = select_form(bundle, module)
+    _report_choice(bundle, selected, warn)
+    before = None if previous is None else read_evidence(previous)
+    stored = reusable_digests(before, os.fspath(previous), warn) if before and previous else {}
+    digests = Digests(stored)
+    evidence = extract_form(bundle, selected, digests, whole_inventory=True)
+    if before and previous and before.module.module_id != evidence.module.module_id:
+        cause = f"it is about {before.module.module_id}, not {evidence.module.module_id}"
+        raise error(previous, "other-module", cause, "name this form's own evidence")
+    evidence.incremental = _incremental(evidence, before if stored else None, digests)
+    for problem in bundle.problems():
+        warn(_as_typed(bundle, problem))
+    return Extraction(follow(evidence, before), bundle.root)
+
+
+def extract_form(
+    bundle: Bundle, selected: Resolution, digests: Digests, *, whole_inventory: bool = False
+) -> Evidence:
+    """The evidence on one form of a bundle, as a first run, or an `AssayError` if it is broken.
+
+    Its sources and its fingerprint cover only what it uses or expects, unless `whole_inventory`.
+    """
+    assert selected.file is not None
+    try:
+        bundle.module(selected.file)
+    except AssayError as failure:
+        raise AssayError(*(_as_typed(bundle, each) for each in failure.diagnostics)) from failure
+    evidence = analyse(bundle, selected, digests, whole_inventory=whole_inventory)
+    module_id = evidence.module.module_id
+    digest = fingerprint(selected.file.path, evidence.sources)
+    evidence.extractor = Extractor(version=__version__)
+    evidence.run = Run(
+        run_id=f"RUN-{digest[:_RUN_ID_DIGITS].upper()}",
+        module_id=module_id,
+        evidence_fingerprint=digest,
+    )
+    return follow(evidence, None)
+
+
+def fingerprint(form_path: str, sources: Iterable[Source]) -> str:
+    """A hash of all that decides the evidence: the extractor, the form and the sources' content."""
+    lines = sorted(
+        f"{source.relative_path}\0{source.availability}\0{source.sha256}"
+        for source in sources
+        if source.availability != "removed"
+    )
+    text = "\n".join([__version__, form_path, *lines])
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def _incremental(evidence: Evidence, reused: Evidence | None, digests: Digests) -> Incremental:
+    sources = compare_sources(known_sources(reused) if reused else [], known_sources(evidence))
+    kept = digests.stored()
+    return Incremental(
+        parsed_sources=sorted(sources.fresh),
+        reused_sources=sorted(sources.readable - sources.fresh),
+        digests=kept,
+        digests_sha256=seal(kept),
+    )
+
+
+def _report_choice(bundle: Bundle, selected: Resolution, warn: Warn) -> None:
+    if selected.file is not None and selected.passed_over:
+        others = ", ".join(file.path for file in selected.passed_over)
+        cause = f"this export of {selected.name} was used, not {others}, since {selected.reason}"
+        remedy = "give --module a file's path to use another"
+        warn(
+            Diagnostic(shown_path(bundle, selected.file.path), 0, "several-exports", cause, remedy)
+        )
+
+
+def _as_typed(bundle: Bundle, problem: Diagnostic) -> Diagnostic:
+    return problem._replace(file=shown_path(bundle, problem.file))

@@ -1,0 +1,39 @@
+"""The text of a `.pld` library or a SQL script. Neither names its encoding."""
+
+from __future__ import annotations
+
+import re
+
+from assay.core.diagnostics import error
+from assay.core.text import assumed_encoding, decode, is_binary, unix_newlines
+from assay.forms.sources.files import Reference, SourceFile
+from assay.forms.sources.model import Text
+from assay.forms.sources.names import stem_of
+
+_ATTACH = re.compile(
+    r"""^[ \t]*\.attach[ \t]+library[ \t]+("[^"\n]+"|\S+).*""", re.IGNORECASE | re.MULTILINE
+)
+
+
+def read_script(file: SourceFile, data: bytes) -> Text:
+    if is_binary(data):
+        raise error(file.path, "not-text", "this is binary data", "export it again as text")
+    decoded = decode(data)
+    text = Text(file, unix_newlines(decoded.text).rstrip("\x1a"))  # DOS ended a file with Ctrl-Z.
+    if file.role == "library_text":
+        text.text, text.references = _split_attachments(text.text)
+    if decoded.assumed:
+        text.warnings.append(assumed_encoding(file.path))
+    return text
+
+
+def _split_attachments(text: str) -> tuple[str, list[Reference]]:
+    """A `.pld`'s code with its `.attach` lines emptied, and the libraries that those name."""
+    found = []
+    line, counted_to = 1, 0
+    for match in _ATTACH.finditer(text):
+        line += text.count("\n", counted_to, match.start())
+        counted_to = match.start()
+        name = stem_of(match[1].strip('"'))
+        found.append(Reference("library", name, "attached_library", (f".attach {name}",), line))
+    return _ATTACH.sub("", text), found
