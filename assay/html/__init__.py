@@ -1,0 +1,25 @@
+"""From an HTML report to its structure graph, and on to next period's report.
+
+The lane runs on the standard library alone. The names below are its public interface.
+"""
+
+from typing import TYPE_CHECKING
+
+from assay.core.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from assay.html.api import infer, review
+    from assay.html.graph import write_graph
+    from assay.html.literals import detect_data_shaped_literal
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "detect_data_shaped_literal": "literals",
+            "infer": "api",
+            "review": "api",
+            "write_graph": "graph",
+        },
+    )
+
+__all__ = ["detect_data_shaped_literal", "infer", "review", "write_graph"]

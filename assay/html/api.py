@@ -1,0 +1,48 @@
+"""`infer` and `review` as functions. They take any path: the path guard is the command's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from assay.core.diagnostics import StrPath, Warn, ignore
+from assay.html.dom import collector_paused, read_document
+from assay.html.graph import Graph, build_graph
+from assay.html.options import make_options
+from assay.html.structure import analyse
+from assay.html.structure.analysis import DEFAULT_THRESHOLD
+
+
+def infer(
+    report: StrPath,
+    *,
+    template_id: str | None = None,
+    confidence_threshold: float = DEFAULT_THRESHOLD,
+    compare: StrPath | None = None,
+    entities: Iterable[str] = (),
+    warn: Warn = ignore,
+) -> Graph:
+    """The validated structure graph of the report in a file, as plain JSON data.
+
+    `compare` is the same report from another period, and `entities` are names that count as data.
+    Warnings go to `warn`; a file that cannot be used raises `assay.AssayError`.
+    """
+    options = make_options(template_id, confidence_threshold, compare, entities, warn)
+    with collector_paused():
+        return build_graph(analyse(read_document(report, warn), options))
+
+
+def review(
+    report: StrPath,
+    *,
+    template_id: str | None = None,
+    confidence_threshold: float = DEFAULT_THRESHOLD,
+    compare: StrPath | None = None,
+    entities: Iterable[str] = (),
+    warn: Warn = ignore,
+) -> str:
+    """The text of an offline page for reviewing the classes. The arguments are those of `infer`."""
+    from assay.html.review_page import render_review
+
+    options = make_options(template_id, confidence_threshold, compare, entities, warn)
+    with collector_paused():
+        return render_review(analyse(read_document(report, warn), options))

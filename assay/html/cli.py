@@ -1,0 +1,99 @@
+"""`assay html`: flags in, files and a summary out."""
+
+from __future__ import annotations
+
+import argparse
+import json
+
+from assay.core.commands import add_command, add_commands, new_parser
+from assay.core.diagnostics import AssayError, printable, report
+from assay.core.output import STDOUT, refuse_overwrite, write_output
+from assay.html.dom import collector_paused, read_document
+from assay.html.graph import build_graph, summarise, write_graph
+from assay.html.options import add_infer_options, option_files, options_from
+from assay.html.paths import PathGuard
+from assay.html.structure import Structure, analyse
+from assay.html.structure.rules import CLASSES
+
+_INFER_EXAMPLE = "assay html infer --in examples/html/report.html --out out/report.rsg.json"
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = new_parser(
+        "assay html",
+        "Infer the structure of an HTML report, and reissue it with no stale figure.",
+        example=_INFER_EXAMPLE,
+    )
+    commands = add_commands(parser)
+    infer = add_command(
+        commands,
+        "infer",
+        "write the report's structure graph: an anchor, a role and a class for each element",
+        _infer,
+        example=_INFER_EXAMPLE,
+    )
+    _add_files(infer, "RSG.json", "the graph to write")
+    infer.add_argument(
+        "--format", choices=("text", "json"), default="text", help="of the summary (default: text)"
+    )
+    review = add_command(
+        commands,
+        "review",
+        "write a page that shows each node's class on the report, and takes your decisions",
+        _review,
+        example="assay html review --in examples/html/report.html --out out/review.html",
+    )
+    _add_files(review, "PAGE.html", "the page to write")
+    return parser
+
+
+def _add_files(parser: argparse.ArgumentParser, output: str, output_help: str) -> None:
+    parser.add_argument("--in", dest="report", required=True, metavar="REPORT", help="the report")
+    parser.add_argument("--out", required=True, metavar=output, help=output_help)
+    add_infer_options(parser)
+
+
+def _analyse(args: argparse.Namespace) -> Structure:
+    guard = PathGuard(args.root)
+    guard.check(args.report)
+    guard.check(args.out)
+    refuse_overwrite(args.out, [args.report, *option_files(args)])
+    options = options_from(args, guard)
+    return analyse(read_document(args.report, report), options)
+
+
+def _infer(args: argparse.Namespace) -> int:
+    try:
+        with collector_paused():
+            structure = _analyse(args)
+            write_graph(build_graph(structure), args.out)
+    except AssayError as failure:
+        if args.format == "json":
+            print(json.dumps({"ok": False, "error": str(failure)}, ensure_ascii=False))
+        raise
+    if args.out == STDOUT:
+        return 0
+    if args.format == "json":
+        summary = {"ok": True, "in": args.report, "out": args.out, **summarise(structure)}
+        print(json.dumps(summary, indent=2, ensure_ascii=False))
+    else:
+        print(_text_summary(structure, args.out))
+    return 0
+
+
+def _review(args: argparse.Namespace) -> int:
+    from assay.html.review_page import render_review
+
+    structure = _analyse(args)
+    write_output(args.out, render_review(structure))
+    if args.out != STDOUT:
+        print(_text_summary(structure, args.out))
+    return 0
+
+
+def _text_summary(structure: Structure, out: str) -> str:
+    classes = [verdict.rebind_class for verdict in structure.verdicts]
+    counts = ", ".join(f"{classes.count(name):,} {name}" for name in CLASSES)
+    period = f", period {structure.period}" if structure.period else ""
+    heading = f"wrote {out}: {len(classes):,} nodes of {structure.template_id}{period}"
+    return f"{printable(heading)}\n  {counts}"

@@ -1,0 +1,194 @@
+"""The Report Structure Graph: built from a structure, validated, summarised and written."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from json.encoder import encode_basestring
+from typing import TypedDict
+
+from assay.core.diagnostics import StrPath, error
+from assay.core.files import MB
+from assay.core.output import open_output
+from assay.html.schema import first_violation
+from assay.html.structure import NEEDS_REVIEW, Structure
+
+SCHEMA_VERSION = "1.0.0"
+MAX_GRAPH_BYTES = 1024 * MB
+_NODE_LINES = 18
+_PIECES_PER_WRITE = 500
+
+Node = TypedDict(
+    "Node",
+    {
+        "id": str,
+        "anchor": "dict[str, str]",
+        "role": str,
+        "class": str,
+        "confidence": float,
+        "provenance": "dict[str, str | None]",
+        "data_shaped_literal": bool,
+        "children": "list[Node]",
+    },
+)
+
+
+class Graph(TypedDict):
+    """A graph as its JSON file holds it."""
+
+    schema_version: str
+    format: str
+    template_id: str
+    root: Node
+
+
+def build_graph(structure: Structure) -> Graph:
+    """The graph of a report. One that breaks the schema or the size limit is refused."""
+    _refuse_oversize(structure)
+    nodes: list[Node] = []
+    for index, element in enumerate(structure.document.elements):
+        verdict, anchor = structure.verdicts[index], structure.anchors[index]
+        provenance = {
+            "method": verdict.method,
+            "source": structure.template_id,
+            "source_period": structure.periods[index],
+        }
+        if "data-source" in element.attrs:
+            provenance["source"] = structure.source(index)
+            if route := structure.pbi_route(index):
+                provenance["pbi_route"] = route
+        node: Node = {
+            "id": structure.node_ids[index],
+            "anchor": {"kind": anchor.kind, "value": anchor.value},
+            "role": verdict.role,
+            "class": verdict.rebind_class,
+            "confidence": verdict.confidence,
+            "provenance": provenance,
+            "data_shaped_literal": verdict.data_shaped,
+            "children": [],
+        }
+        nodes.append(node)
+        if element.parent:
+            nodes[element.parent.index]["children"].append(node)
+    graph = Graph(
+        schema_version=SCHEMA_VERSION,
+        format="html",
+        template_id=structure.template_id,
+        root=nodes[0],
+    )
+    if problem := first_violation(graph, "rsg"):
+        cause = f"its graph breaks the schema at {problem}"
+        raise error(structure.document.file, "invalid-graph", cause, "report this as a fault")
+    return graph
+
+
+def _refuse_oversize(structure: Structure) -> None:
+    depths: list[int] = []
+    for element in structure.document.elements:
+        depths.append(depths[element.parent.index] + 1 if element.parent else 1)
+    size = 4 * _NODE_LINES * sum(depths) + 2 * sum(map(len, structure.node_ids))
+    if size > MAX_GRAPH_BYTES:
+        cause = f"its graph would take {size // MB:,} MB, over the limit of {MAX_GRAPH_BYTES // MB}"
+        remedy = "close the tags that are left open, or split the report"
+        raise error(structure.document.file, "graph-too-large", cause, remedy)
+
+
+def summarise(structure: Structure) -> dict[str, object]:
+    classes: Counter[str] = Counter()
+    roles: Counter[str] = Counter()
+    data_shaped = 0
+    for verdict, count in Counter(structure.verdicts).items():
+        classes[verdict.rebind_class] += count
+        roles[verdict.role] += count
+        data_shaped += count * verdict.data_shaped
+    bound = (e.index for e in structure.document.elements if "data-bind" in e.attrs)
+    return {
+        "template_id": structure.template_id,
+        "schema_version": SCHEMA_VERSION,
+        "total_nodes": len(structure.verdicts),
+        "classes": dict(sorted(classes.items())),
+        "roles": dict(sorted(roles.items())),
+        "data_shaped_nodes": data_shaped,
+        "needs_review_nodes": classes[NEEDS_REVIEW],
+        "data_binds_found": sorted(set(filter(None, map(structure.bind_key, bound)))),
+        "accelerator": "stdlib(html.parser)",
+        "period": structure.period,
+    }
+
+
+def write_graph(graph: Graph, path: StrPath) -> None:
+    """Write a graph as UTF-8 JSON, whole or not at all."""
+    with open_output(path) as file:
+        pieces = []
+        for piece in _json_pieces(graph):
+            pieces.append(piece)
+            if len(pieces) == _PIECES_PER_WRITE:
+                file.write("".join(pieces).encode("utf-8", "backslashreplace"))
+                pieces.clear()
+        file.write("".join(pieces).encode("utf-8", "backslashreplace"))
+
+
+def _json_pieces(graph: Graph) -> Iterator[str]:
+    """What `json.dumps(graph, indent=2, ensure_ascii=False)` gives, and a final newline.
+
+    That call recurses, and takes longer than all the rest of `infer`. Most nodes differ only in
+    their anchors, so the text around those is laid out once for each depth and verdict.
+    """
+    top = json.dumps({**graph, "root": None}, indent=2, ensure_ascii=False)
+    yield top.removesuffix("null\n}")
+    layout = cache(_layout)
+    pending: list[str | tuple[Node, str]] = ["\n}\n", (graph["root"], "\n  ")]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+            continue
+        node, margin = item
+        opening, middle, rest = layout(
+            margin,
+            node["anchor"]["kind"],
+            node["role"],
+            node["class"],
+            node["confidence"],
+            node["data_shaped_literal"],
+            *node["provenance"].items(),
+        )
+        name, value = encode_basestring(node["id"]), encode_basestring(node["anchor"]["value"])
+        if not node["children"]:
+            yield f"{opening}{name}{middle}{value}{rest}]{margin}}}"
+            continue
+        inner = margin + "    "
+        yield f"{opening}{name}{middle}{value}{rest}{inner}"
+        pending.append(f"{margin}  ]{margin}}}")
+        comma = "," + inner
+        for child in reversed(node["children"]):
+            pending += ((child, inner), comma)
+        pending.pop()
+
+
+def _layout(
+    margin: str,
+    kind: str,
+    role: str,
+    rebind_class: str,
+    confidence: float,
+    data_shaped: bool,
+    *provenance: tuple[str, str | None],
+) -> list[str]:
+    """A node's text up to its children, cut where its id and its anchor's value go."""
+    node = {
+        "id": 0,
+        "anchor": {"kind": kind, "value": 0},
+        "role": role,
+        "class": rebind_class,
+        "confidence": confidence,
+        "provenance": dict(provenance),
+        "data_shaped_literal": data_shaped,
+        "children": [],
+    }
+    text = json.dumps(node, indent=2, ensure_ascii=False).removesuffix("]\n}")
+    opening, middle, rest = re.split(r"0(?=,?\n)", text, maxsplit=2)
+    return [part.replace("\n", margin) for part in (opening, middle, rest)]

@@ -1,0 +1,137 @@
+"""Finds what has the shape of data in a text: money, numbers, dates, periods and the user's names.
+
+It is blind to meaning. It cannot tell `100%` the slogan from `100%` the result, and does not try:
+that is what lets it overrule every other rule.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypedDict
+
+from assay.html.literals.lexicon import WORDS
+from assay.html.literals.patterns import (
+    KINDS,
+    LETTER,
+    NAME_WITH_DIGIT,
+    PATTERNS,
+    WORD,
+    Pattern,
+    compiled,
+    skeleton,
+)
+
+ENTITY_RULE = "entity"
+_PERIOD_RULES = frozenset(pattern.rule for pattern in PATTERNS if pattern.period)
+_CALENDAR = tuple(p for p in PATTERNS if p.kind in ("date", "year", "known-entity"))
+
+# Shortcuts that settle nearly every text without the patterns. A test holds them to the patterns.
+_PLAIN_NUMBER = re.compile(rf"[0-9](?<![{LETTER}\d].)(?<!(?={NAME_WITH_DIGIT}).)")
+_DIGIT_OR_UNSPACED = re.compile(r"\d|[月曜半季期반분之十百二三四五六七八九]")
+_TELLING_SORTS = ("MONTH", "SHORT_MONTH", "WEEKDAY", "NUMERAL", "SPAN")
+_TELLING_WORDS = frozenset(" ".join(WORDS[sort] for sort in _TELLING_SORTS).lower().split())
+_WEAK_NUMERALS = frozenset(WORDS["WEAK_NUMERAL"].split())
+_MAGNITUDES = frozenset(WORDS["MAGNITUDE"].lower().split())
+
+
+class Literal(NamedTuple):
+    """`text[start:end]` has the shape of data."""
+
+    start: int
+    end: int
+    kind: str
+    rule: str
+
+    @property
+    def is_period(self) -> bool:
+        """Whether it names a quarter, half, week, month of a year or fiscal year."""
+        return self.rule in _PERIOD_RULES
+
+
+class Detection(TypedDict):
+    is_data_shaped: bool
+    kinds: list[str]  # In the order of `KINDS`, none twice.
+    matches: list[str]  # The first hit of each pattern.
+
+
+class Detector:
+    """The patterns, and names of the user's own, which match as whole words in any case."""
+
+    def __init__(self, entities: Iterable[str] = ()) -> None:
+        names = sorted({" ".join(name.split()) for name in entities} - {""})
+        names.sort(key=len, reverse=True)
+        self._entities = re.compile("|".join(map(_whole_name, names)), re.I) if names else None
+
+    def is_data_shaped(self, text: str) -> bool:
+        if _PLAIN_NUMBER.search(text) or self.names_entity(text):
+            return True
+        if not _DIGIT_OR_UNSPACED.search(text):
+            words = set(WORD.findall(text.lower()))
+            spelled = not _WEAK_NUMERALS.isdisjoint(words) and not _MAGNITUDES.isdisjoint(words)
+            if not spelled and _TELLING_WORDS.isdisjoint(words):
+                return False
+        return any(_hits(text, PATTERNS))
+
+    def names_entity(self, text: str) -> bool:
+        return bool(self._entities and self._entities.search(text))
+
+    def literals(self, text: str) -> list[Literal]:
+        """Every literal in text order. Where two overlap, the longer one stands."""
+        return _longest([*self._entity_hits(text), *_hits(text, PATTERNS)], len(text))
+
+    def calendar_literals(self, text: str) -> list[Literal]:
+        """The dates, years and periods alone."""
+        return _longest(list(_hits(text, _CALENDAR)), len(text))
+
+    def detect(self, text: str) -> Detection:
+        first: dict[str, Literal] = {}
+        for hit in (*_hits(text, PATTERNS), *self._entity_hits(text)):
+            first.setdefault(hit.rule, hit)
+        kinds = {hit.kind for hit in first.values()}
+        return {
+            "is_data_shaped": bool(first),
+            "kinds": [kind for kind in KINDS if kind in kinds],
+            "matches": [text[hit.start : hit.end] for hit in first.values()],
+        }
+
+    def _entity_hits(self, text: str) -> Iterator[Literal]:
+        for match in self._entities.finditer(text) if self._entities else ():
+            yield Literal(match.start(), match.end(), "known-entity", ENTITY_RULE)
+
+
+def detect_data_shaped_literal(text: str, entities: Iterable[str] = ()) -> Detection:
+    """Whether `text` holds a currency, percent, date, year, number, unit or known entity.
+
+    Returns `{"is_data_shaped": bool, "kinds": [...], "matches": [...]}`. Kinds overlap: `$1,200` is
+    a currency and a number. `entities` are names that count as known entities, beside periods.
+    """
+    return Detector(entities).detect(text)
+
+
+def find_literals(text: str, entities: Iterable[str] = ()) -> list[Literal]:
+    return Detector(entities).literals(text)
+
+
+def _whole_name(name: str) -> str:
+    before = r"(?<!\w)" if WORD.match(name[0]) or name[0].isdigit() else ""
+    after = r"(?!\w)" if WORD.match(name[-1]) or name[-1].isdigit() else ""
+    return before + r"\s+".join(map(re.escape, name.split())) + after
+
+
+def _hits(text: str, patterns: Iterable[Pattern]) -> Iterator[Literal]:
+    bones = skeleton(text)
+    for pattern in patterns:
+        for match in compiled(pattern.shape).finditer(bones):
+            yield Literal(match.start(), match.end(), pattern.kind, pattern.rule)
+
+
+def _longest(hits: list[Literal], length: int) -> list[Literal]:
+    """Of two hits as long, the earlier in `hits` stands."""
+    taken = bytearray(length)
+    kept = []
+    for hit in sorted(hits, key=lambda hit: hit.start - hit.end):
+        if taken.find(1, hit.start, hit.end) < 0:
+            taken[hit.start : hit.end] = b"\1" * (hit.end - hit.start)
+            kept.append(hit)
+    return sorted(kept)

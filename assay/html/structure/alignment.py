@@ -1,0 +1,70 @@
+"""Pairs the elements of two issues of one report by their place in the structure, never by id.
+
+Generators number their ids afresh on each run, and a re-sorted row takes its id along.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from assay.html.dom import Document, Element
+from assay.html.structure.page import Outline
+
+_NOT_LETTERS = re.compile(r"[\W\d]+")
+# A full diff costs up to the cube of the lists' length, counted in pairs of equal children.
+_MAX_EQUAL_PAIRS = 100_000
+
+Mark = tuple[str, str]  # A child's tag, and a digest of the words below it.
+
+
+def align(first: Document, second: Document) -> list[Element | None]:
+    """For each element of `first`, by index, the element in its place in `second`."""
+    partners = align_outlines(Outline(first), Outline(second))
+    return [None if index is None else second.elements[index] for index in partners]
+
+
+def align_outlines(first: Outline, second: Outline) -> list[int | None]:
+    """Children pair off in order if their tags agree. If not, their words show what was added."""
+    partners: list[int | None] = [None] * len(first.tags)
+    partners[0] = 0
+    marks, other_marks = _marks(first), _marks(second)
+    for index, children in enumerate(first.children):
+        partner = partners[index]
+        if partner is None or not children:
+            continue
+        others = second.children[partner]
+        if [first.tags[i] for i in children] == [second.tags[i] for i in others]:
+            pairs = list(enumerate(range(len(others))))
+        else:
+            pairs = list(_pair([marks[i] for i in children], [other_marks[i] for i in others]))
+        for ours, theirs in pairs:
+            if first.tags[children[ours]] == second.tags[others[theirs]]:
+                partners[children[ours]] = others[theirs]
+    return partners
+
+
+def _marks(outline: Outline) -> list[Mark]:
+    from hashlib import blake2b
+
+    digests = [""] * len(outline.tags)
+    for index in reversed(range(len(digests))):
+        below = [digests[child] for child in outline.children[index] if digests[child]]
+        words = _NOT_LETTERS.sub("", outline.texts[index] or outline.code.get(index, ""))
+        if words or below:
+            content = " ".join([words, *below]).encode("utf-8", "replace")
+            digests[index] = blake2b(content, digest_size=8).hexdigest()
+    return list(zip(outline.tags, digests))
+
+
+def _pair(ours: Sequence[Mark], theirs: Sequence[Mark]) -> Iterator[tuple[int, int]]:
+    """Positions that belong together: equal runs, and in order whatever lies between two runs."""
+    from difflib import SequenceMatcher
+
+    counts = Counter(theirs)
+    crowded = sum(counts[mark] for mark in ours) > _MAX_EQUAL_PAIRS
+    # In a crowd, marks that repeat cannot start a run, though they still extend one.
+    matcher = SequenceMatcher(lambda mark: crowded and counts[mark] > 1, ours, theirs, False)
+    for _, start, end, other_start, other_end in matcher.get_opcodes():
+        yield from zip(range(start, end), range(other_start, other_end))

@@ -1,0 +1,97 @@
+"""Finds sets of like elements that carry figures, and tells their fixed words from their data.
+
+KPI tiles each have a caption of their own, and keep it from issue to issue. Records (one card for
+each project, event or order) come and go, so whatever differs from card to card is data.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from enum import Enum
+from itertools import groupby
+
+from assay.html.structure import wording
+from assay.html.structure.page import Page
+
+_CARD_TAGS = frozenset({"div", "li", "article", "section", "a", "details", "figure", "dl", "table"})
+_MIN_CARDS = 3
+_MAX_CARD_TEXTS = 60  # Anything larger is a section of the report.
+_MAX_TILES = 12
+_MAX_TILE_TEXTS = 5
+
+
+class Part(Enum):
+    CAPTION = "caption"
+    LABEL = "label"
+    DATA = "data"
+
+
+def find_card_parts(page: Page, in_tables: set[int]) -> dict[int, Part]:
+    """What each text that is not data-shaped is to the cards that hold it."""
+    parts: dict[int, Part] = {}
+    for cards in _card_sets(page, in_tables):
+        if _are_tiles(page, cards):
+            for worded in cards.values():
+                parts.update({i: Part.CAPTION for i in worded if parts.get(i) is not Part.LABEL})
+            continue
+        for index, part in _record_parts(page, list(cards.values())):
+            if parts.get(index) is not Part.LABEL:
+                parts[index] = part
+    return parts
+
+
+def look(page: Page, index: int) -> tuple[str, str]:
+    """An element's tag and first class, or the names in its style: modifiers are passed over."""
+    attrs = page.elements[index].attrs
+    return page.tags[index], attrs.get("class", "").partition(" ")[0] or attrs.get("style", "")[:24]
+
+
+def _card_sets(page: Page, in_tables: set[int]) -> Iterator[dict[int, list[int]]]:
+    """Each set, outer ones first, as its cards with the elements that hold their texts."""
+    sets: dict[Hashable, dict[int, list[int]]] = defaultdict(dict)
+    for index, tag in enumerate(page.tags):
+        if tag not in _CARD_TAGS or not 2 <= page.count_worded(index) <= _MAX_CARD_TEXTS:
+            continue
+        worded, own_look, parent = page.worded_within(index), look(page, index), page.parents[index]
+        if in_tables.isdisjoint(worded):
+            outline = [tag for tag, _ in groupby(page.tags[c] for c in page.children[index])]
+            setting = look(page, parent) if own_look[1] else parent
+            sets[(own_look, setting, *outline[:2])][index] = worded
+    for cards in sets.values():
+        with_figures = sum(any(_is_figure(page, i) for i in worded) for worded in cards.values())
+        side_by_side = max(Counter(page.parents[card] for card in cards).values())
+        if len(cards) >= _MIN_CARDS and side_by_side > 1 and with_figures * 2 > len(cards):
+            yield cards
+
+
+def _is_figure(page: Page, index: int) -> bool:
+    return page.shaped[index] and not wording.is_sentence(page.texts[index])
+
+
+def _are_tiles(page: Page, cards: dict[int, list[int]]) -> bool:
+    """Whether each card is one short caption and its figures, in no order of size or time."""
+    rows: dict[int, list[str]] = defaultdict(list)
+    tiles = dated = 0
+    for card, worded in cards.items():
+        figures = [page.texts[i] for i in worded if page.shaped[i]]
+        words = [i for i in worded if not page.shaped[i] and wording.count_letters(page.texts[i])]
+        named = any(page.tags[i] == "a" or wording.is_sentence(page.texts[i]) for i in words)
+        tiles += len(worded) <= _MAX_TILE_TEXTS and len(words) <= 2 and not named
+        dated += bool(figures and len(figures[0]) < 40 and page.calendar(figures[0]))
+        rows[page.parents[card]] += figures[:1]
+    if tiles * 4 < len(cards) * 3 or dated * 2 > len(cards):
+        return False
+    ranked = sum(len(row) for row in rows.values() if len(row) > 4 and wording.is_ranking(row))
+    return max(map(len, rows.values())) <= _MAX_TILES and ranked * 2 < len(cards)
+
+
+def _record_parts(page: Page, cards: list[list[int]]) -> Iterator[tuple[int, Part]]:
+    """A text is a label if most of the cards that have its slot have that very text there."""
+    slots = {index: look(page, index) for worded in cards for index in worded}
+    with_slot = Counter(slot for worded in cards for slot in {slots[i] for i in worded})
+    with_text = Counter(text for worded in cards for text in {page.texts[i] for i in worded})
+    for index, slot in slots.items():
+        count = with_text[page.texts[index]]
+        fixed = count >= _MIN_CARDS and count * 4 >= with_slot[slot] * 3
+        yield index, Part.LABEL if fixed else Part.DATA

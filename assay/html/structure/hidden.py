@@ -1,0 +1,97 @@
+"""Data where a reader does not see it: in attributes and comments.
+
+Attributes that set the layout, name the element or annotate it are never data, whatever they hold.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from assay.html.dom import Element
+from assay.html.literals import Detector
+from assay.html.structure.page import Page
+
+COMMENT = "#comment"  # Stands among an element's attribute names for its comments.
+
+# Besides `data-*`. The last few are where spreadsheets keep a cell's exact value.
+_TEXT_ATTRIBUTES = frozenset(
+    """alt title content value label summary abbr datetime placeholder download aria-label
+    aria-description aria-valuenow aria-valuetext x:num x:str sdval""".split()
+)
+_ANNOTATIONS = frozenset(
+    """data-role data-section-role data-bind data-shape data-period data-source-period data-source
+    data-section data-rebind-flag""".split()
+)
+_LAYOUT_NAME = re.compile(
+    r"(?:width|height|size|offset|margin|padding|spacing|colou?r|style|class|target|toggle|parent"
+    r"|delay|speed|index|level|depth|version|numformat|numberformat|-(?:cols?|rows?|id|x|y|to|tab))$"
+)
+_SETTINGS_META = re.compile(
+    r"viewport|generator|originator|progid|robots|referrer|format-|color|msapp|apple-|csrf|verif"
+    r"|image:|template",
+    re.I,
+)
+_SWITCHES = ("checkbox", "radio")
+_MARKUP = re.compile(r"\[(?:if [^\]]{0,80}|endif)\]>?|<[^<>]{0,2000}>|\{[^{}]{0,4000}\}")
+_ADDRESS = re.compile(r"\b(?:https?|ftp)://\S+")
+_DATED_LINK = re.compile(r"(?<![\da-f])20\d\d(?:[-_/]?[01]\d|[-_]?[QqHW]\d)|[Qq][1-4][-_]?20\d\d")
+
+
+def comment_text(data: str) -> str:
+    """A comment without the conditions, tags, style rules and addresses that editors leave there."""
+    return _ADDRESS.sub(" ", _MARKUP.sub(" ", data))
+
+
+@cache
+def may_hold_data(name: str) -> bool:
+    if name.startswith("data-"):
+        return name not in _ANNOTATIONS and not _LAYOUT_NAME.search(name)
+    return name in _TEXT_ATTRIBUTES
+
+
+class HiddenData:
+    """Finds the attributes of an element that hold a data-shaped literal."""
+
+    def __init__(self, detector: Detector) -> None:
+        self._is_data_shaped = cache(detector.is_data_shaped)
+
+    def attributes(self, element: Element) -> tuple[str, ...]:
+        attrs = element.attrs
+        names = [name for name in attrs if may_hold_data(name)]
+        if names and _is_setting(element.tag, attrs):
+            return ()
+        names = [name for name in names if self._is_data_shaped(attrs[name])]
+        if element.tag == "a" and _is_dated_link(attrs.get("href", "")):
+            names.append("href")
+        return tuple(names)
+
+
+def find_hidden(page: Page) -> dict[int, tuple[str, ...]]:
+    """By element, the attributes that hold data, and `COMMENT` if one of its comments does."""
+    finder = HiddenData(page.detector)
+    by_start_tag: dict[int, tuple[str, ...]] = {}
+    found = {}
+    for index, element in enumerate(page.elements):
+        if element.attrs:
+            names = by_start_tag.get(id(element.attrs))
+            if names is None:
+                names = by_start_tag[id(element.attrs)] = finder.attributes(element)
+            if names:
+                found[index] = names
+    for index, comments in page.comments.items():
+        if any(page.is_data_shaped(comment_text(c.data)) for c in comments if c.data[:1] != "?"):
+            found[index] = (*found.get(index, ()), COMMENT)
+    return found
+
+
+def _is_setting(tag: str, attrs: Mapping[str, str]) -> bool:
+    if tag == "meta":
+        name = attrs.get("name") or attrs.get("property", "")
+        return "http-equiv" in attrs or bool(_SETTINGS_META.search(name))
+    return tag == "param" or (tag == "input" and attrs.get("type", "").lower() in _SWITCHES)
+
+
+def _is_dated_link(href: str) -> bool:
+    return not href.startswith(("#", "data:")) and bool(_DATED_LINK.search(href))

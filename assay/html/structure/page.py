@@ -1,0 +1,87 @@
+"""A report laid flat: what every rule asks of an element, worked out once, in lists by index."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from functools import cache
+
+from assay.html.dom import Comment, Document, Element, Text
+from assay.html.literals import Detector, Literal
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+CODE = frozenset({"script", "style"})
+INLINE = frozenset(
+    """a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr output q s samp small
+    span strike strong sub sup time tt u var o:p ix:nonfraction ix:nonnumeric""".split()
+)
+
+
+class Outline:
+    """The shape and the words of a document. The content of scripts and styles is `code`."""
+
+    def __init__(self, document: Document) -> None:
+        self.elements = elements = document.elements
+        self.tags = [element.tag for element in elements]
+        self.parents = [element.parent.index if element.parent else -1 for element in elements]
+        self.texts = [""] * len(elements)  # Own text, with white space collapsed.
+        self.comments: dict[int, list[Comment]] = defaultdict(list)
+        self.children: list[list[int]] = [[] for _ in elements]
+        for index, element in enumerate(elements):
+            if element.children:
+                self._read(index, element)
+        self.comments[0] += document.outer_comments
+        self.code = {i: self.texts[i] for i, tag in enumerate(self.tags) if tag in CODE}
+        for index in self.code:
+            self.texts[index] = ""
+
+    def _read(self, index: int, element: Element) -> None:
+        pieces = []
+        for child in element.children:
+            if isinstance(child, Text):
+                pieces.append(child.data)
+            elif isinstance(child, Element):
+                self.children[index].append(child.index)
+            else:
+                self.comments[index].append(child)
+        if pieces:
+            self.texts[index] = " ".join("".join(pieces).split())
+
+
+class Page(Outline):
+    """An outline with the detector's findings."""
+
+    def __init__(self, document: Document, detector: Detector) -> None:
+        super().__init__(document)
+        self.detector = detector
+        self.is_data_shaped = cache(detector.is_data_shaped)
+        self._calendar = cache(detector.calendar_literals)
+        self.worded = [index for index, text in enumerate(self.texts) if text]
+        self.shaped = [False] * len(self.tags)
+        for index in self.worded:
+            self.shaped[index] = self.is_data_shaped(self.texts[index])
+        # Element `i` and its descendants are `range(i, ends[i])`.
+        self.ends = ends = list(range(1, len(self.tags) + 1))
+        for index in reversed(range(len(ends))):
+            if self.children[index]:
+                ends[index] = ends[self.children[index][-1]]
+
+    def calendar(self, text: str) -> list[Literal]:
+        return self._calendar(text)
+
+    def tagged(self, *tags: str) -> list[int]:
+        return [index for index, tag in enumerate(self.tags) if tag in tags]
+
+    def worded_within(self, index: int) -> list[int]:
+        """The element and its descendants, as far as they have text of their own."""
+        first = bisect_left(self.worded, index)
+        return self.worded[first : bisect_left(self.worded, self.ends[index], first)]
+
+    def count_worded(self, index: int) -> int:
+        return bisect_left(self.worded, self.ends[index]) - bisect_left(self.worded, index)
+
+    def block_of(self, index: int) -> int:
+        """The element itself, or the closest above it that is not inline."""
+        while self.tags[index] in INLINE:
+            index = self.parents[index]
+        return index

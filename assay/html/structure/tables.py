@@ -1,0 +1,214 @@
+"""Tells data tables from layout tables, and within one, headers, labels and values apart.
+
+Generators seldom use `th`, and some mark real data `role="none"`, so the cells' own content decides.
+A table that only lays out the page yields nothing, and its text is judged like any other.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import Enum
+from functools import cache
+from typing import NamedTuple
+
+from assay.html.structure import wording
+from assay.html.structure.page import Page
+
+_PLAIN_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+−($€£ ]*\d[\d,' ]*(?:\.\d*)?[ %)$€]*")
+_MAX_HEADER_ROWS = 8
+_MAX_SPAN = 1000  # As in a browser.
+_MAX_CELL_TEXTS = 12  # A cell with more is a part of the page, not a value.
+
+
+class Kind(Enum):
+    FIGURE = "figure"
+    BLANK = "blank"  # A dash or `n/a` in place of a figure.
+    MARK = "mark"  # A currency sign or bracket in a cell of its own.
+    WORDS = "words"
+
+
+class Place(Enum):
+    """What a cell is to its table."""
+
+    HEADER = "header"
+    LABEL = "label"
+    RECORD_LABEL = "record-label"
+    VALUE = "value"
+
+
+class Cell(NamedTuple):
+    element: int
+    column: int
+    span: int
+    text: str
+    kind: Kind
+    worded: list[int]  # The elements that hold its text.
+
+
+class Row(NamedTuple):
+    cells: list[Cell]  # Those with text.
+    marked_header: bool
+    in_foot: bool
+
+
+class Table(NamedTuple):
+    element: int
+    rows: list[Row]
+    headers: list[bool]  # By row.
+
+
+def find_tables(page: Page) -> Iterator[Table]:
+    reader = _Reader(page)
+    for index in page.tagged("table"):
+        rows = reader.rows(index)
+        headers = _header_rows(page, rows)
+        body = [row for row, header in zip(rows, headers) if not header and len(row.cells) > 1]
+        with_figures = sum(_has_figure(row) for row in body)
+        headed = any(header and len(row.cells) > 1 for row, header in zip(rows, headers))
+        if with_figures >= 2 or (headed and body):
+            yield Table(index, rows, headers)
+
+
+def places(table: Table) -> Iterator[tuple[Cell, Place]]:
+    body = [row for row, header in zip(table.rows, table.headers) if not header]
+    headed = any(header and len(row.cells) > 1 for row, header in zip(table.rows, table.headers))
+    records = _lists_records([row for row in body if len(row.cells) > 1 and not _is_total(row)])
+    for row, header in zip(table.rows, table.headers):
+        cells = row.cells
+        for position, cell in enumerate(cells):
+            if header:
+                yield cell, Place.HEADER
+            elif cell.kind is not Kind.WORDS:
+                yield cell, Place.VALUE
+            elif position == 0:
+                moves = records and len(cells) > 1 and not _is_total(row)
+                yield cell, Place.RECORD_LABEL if moves else Place.LABEL
+            elif wording.is_lead_in(cell.text) or (not headed and _labels_next(cells, position)):
+                yield cell, Place.LABEL
+            else:
+                yield cell, Place.VALUE
+
+
+class _Reader:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._kind = cache(self._kind_of)
+        self._holds_table = set()
+        for index in page.tagged("table"):
+            while (index := page.parents[index]) >= 0 and index not in self._holds_table:
+                self._holds_table.add(index)
+
+    def rows(self, table: int) -> list[Row]:
+        page, rows = self._page, []
+        for section in page.children[table]:
+            held: dict[int, tuple[int, int]] = {}  # Column to (last row, width) of a tall cell.
+            for number, row in enumerate(page.children[section]):
+                if page.tags[row] == "tr" and (cells := self._cells(row, number, held)):
+                    marked = page.tags[section] == "thead" or all(
+                        page.tags[cell.element] == "th" for cell in cells
+                    )
+                    rows.append(Row(cells, marked, page.tags[section] == "tfoot"))
+        return rows
+
+    def _cells(self, row: int, number: int, held: dict[int, tuple[int, int]]) -> list[Cell]:
+        page, cells, column = self._page, [], 0
+        for index in page.children[row]:
+            while held and column in held and held[column][0] >= number:
+                column += held[column][1]
+            attrs = page.elements[index].attrs
+            span = _span(attrs["colspan"]) if "colspan" in attrs else 1
+            if "rowspan" in attrs:
+                held[column] = (number + _span(attrs["rowspan"]) - 1, span)
+            if not page.children[index]:
+                if text := page.texts[index]:
+                    cells.append(Cell(index, column, span, text, self._kind(text), [index]))
+            elif index not in self._holds_table:
+                worded = page.worded_within(index)
+                if 0 < len(worded) <= _MAX_CELL_TEXTS:
+                    text = " ".join([page.texts[part] for part in worded])
+                    cells.append(Cell(index, column, span, text, self._kind(text), worded))
+            column += span
+        return cells
+
+    def _kind_of(self, text: str) -> Kind:
+        if _PLAIN_FIGURE.fullmatch(text[:60]) and len(text) <= 60:
+            return Kind.FIGURE
+        if len(text) <= 4:
+            if wording.is_blank(text):
+                return Kind.BLANK
+            if not any(map(str.isalnum, text)):
+                return Kind.MARK
+        figure = wording.is_bare_figure(text) and self._page.is_data_shaped(text)
+        return Kind.FIGURE if figure else Kind.WORDS
+
+
+def _span(value: str) -> int:
+    value = value.strip()
+    return min(max(int(value), 1), _MAX_SPAN) if value.isdecimal() and len(value) < 9 else 1
+
+
+def _has_figure(row: Row) -> bool:
+    return any(cell.kind is Kind.FIGURE for cell in row.cells)
+
+
+def _is_total(row: Row) -> bool:
+    return row.in_foot or (row.cells[0].kind is Kind.WORDS and wording.is_total(row.cells[0].text))
+
+
+def _labels_next(cells: list[Cell], position: int) -> bool:
+    """Whether a row runs label, value, label, value, and this is one of the labels."""
+    return position % 2 == 0 and position + 1 < len(cells)
+
+
+def _header_rows(page: Page, rows: list[Row]) -> list[bool]:
+    """Rows marked as headers, those above the first figures, and those that start a new block."""
+    headers = [row.marked_header for row in rows]
+    start = next((n for n, row in enumerate(rows) if not headers[n] and _is_body(page, row)), None)
+    if start is None:
+        return headers
+    if not any(headers[n] and len(rows[n].cells) > 1 for n in range(start)):
+        leading = min(start, _MAX_HEADER_ROWS)
+        headers[:leading] = [True] * leading
+    worded = {c.column for c in rows[start].cells if c.kind is Kind.WORDS}
+    for number in range(start + 1, len(rows) - 1):
+        cells = rows[number].cells
+        if sum(cell.kind is Kind.WORDS and cell.column not in worded for cell in cells[1:]) >= 2:
+            headers[number] |= not _is_body(page, rows[number]) and _has_figure(rows[number + 1])
+    return headers
+
+
+def _is_body(page: Page, row: Row) -> bool:
+    """Whether a row holds a value. A date does not make it so: dates head columns too."""
+    first = row.cells[0]
+    if len(row.cells) == 1:
+        return False
+    if first.column == 0 and first.kind is Kind.FIGURE:
+        return True
+    if wording.is_lead_in(first.text) and len(row.cells) == 2:
+        return True
+    return any(
+        _PLAIN_FIGURE.fullmatch(cell.text) or not page.calendar(cell.text)
+        for cell in row.cells
+        if cell.kind is Kind.FIGURE
+    )
+
+
+def _lists_records(rows: list[Row]) -> bool:
+    """Whether the rows are a ranking or a list of things, and not the fixed lines of a statement."""
+    labels = [row.cells[0].text for row in rows if row.cells[0].kind is Kind.WORDS]
+    if not labels or wording.is_lead_in(labels[0]):
+        return False
+    columns: dict[int, list[str]] = defaultdict(list)
+    for row in rows:
+        for position, cell in enumerate([c for c in row.cells if c.kind is not Kind.MARK]):
+            if cell.kind is Kind.FIGURE:
+                columns[position].append(cell.text)
+    full = [texts for texts in columns.values() if len(texts) * 4 >= len(rows) * 3]
+    if any(map(wording.is_ranking, full)):
+        return True
+    if len(labels) > 3 and len(set(labels)) * 2 <= len(labels):
+        return True
+    in_name_order = len(labels) > 3 and labels in (sorted(labels), sorted(labels, key=str.lower))
+    return not in_name_order and sum(map(wording.is_identifier, labels)) * 2 > len(labels)

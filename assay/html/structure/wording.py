@@ -1,0 +1,149 @@
+"""What a piece of text reads like: a figure, a label, a status, a sentence or a finding.
+
+These are hints for the rules, from the shape of a text and short word lists. Unlike the detector,
+they can be wrong without breaking a hard rule.
+"""
+
+from __future__ import annotations
+
+import re
+
+from assay.html.literals.patterns import WORD
+
+_LETTER = re.compile(r"[^\W\d_]")
+_SENTENCE_END = re.compile(r"[.!?。！？][\"”’)]?$")
+_CLAUSE_MARK = re.compile("[。、，]")
+_FIRST_NUMBER = re.compile(r"\d+(?:[.,' ]\d{3}(?!\d))*(?:[.,]\d+)?")
+_FIELD = re.compile(r"[^:：.!?]{2,40}(?: ?: |：)(?P<value>[^:：]{1,60})")
+_IDENTIFIER = re.compile(r"[^\W\d]{2}[._/\\@]+[^\W\d]{2}")
+_REFERENCE = re.compile(
+    r"^\(?(?:\d{1,2}\.){0,3}\d{1,2}[.)]? (?=[A-ZÀ-Þ])(?<=[.)] )|^\d{1,2}(?:\.\d{1,2}){2,3} "
+    r"|(?i:\b(?:section|item|note|figure|fig\.|table|exhibit|rule|form|part|chapter|appendix|step"
+    r"|article|schedule|abbildung|tabelle|tableau|kapitel|act of|iso|ias|ifrs|asc|level))"
+    r" \d[\w.()-]{0,12}"
+)
+
+_BLANKS = frozenset(
+    [*"-–—−‒―.?*…", "--", "---", "...", "n/a", "na", "n.a.", "nm", "n/m", "nan", "nil", "null"]
+)
+_SIGNS = frozenset("()+▲▼△▽↑↓↗↘⬆⬇")
+_STATUSES = frozenset(
+    """on track|at risk|off track|behind|ahead|delayed|blocked|done|complete|completed|in progress
+    |pending|overdue|paid|unpaid|passed|failed|pass|fail|ok|healthy|degraded|critical|stable|met
+    |missed|approved|rejected|good|poor|unknown|none|no data|atteint|manqué|en cours|erreicht
+    |verfehlt|offen|erledigt|✓|✔|✗|✘|✅|❌|🟢|🟡|🔴""".replace("\n    ", "").split("|")
+)
+_TOTALS = frozenset(
+    """total totals subtotal sum overall all other others average gesamt summe insgesamt sonstige
+    totale totaal totaux autres otros razem итого всего 合計 合计 总计 計 합계""".split()
+)
+# Words of movement, rank and outcome, which hold for one period only.
+_FINDINGS = frozenset(
+    """rose risen fell fallen grew grown increased decreased declined dropped climbed jumped surged
+    slipped improved worsened slowed accelerated recovered exceeded missed outperformed doubled
+    halved gained lost led remained remains stayed continued reached achieved delivered launched
+    completed shipped highest lowest largest biggest strongest weakest best worst busiest slowest
+    fastest higher lower stronger weaker unchanged flat
+    hausse baisse augmenté diminué progressé reculé reste atteint meilleur meilleure
+    stieg stiegen sank sanken gestiegen gesunken wuchs blieb höchste höchsten stärkste rückgang
+    anstieg aumentó aumentaron disminuyó creció crecieron cayó cayeron subió bajó aumentou cresceu
+    caiu aumentato diminuito cresciuto steeg daalde вырос выросла выросли снизился снизилась
+    снизились""".split()
+)
+_FINDING_PHRASE = re.compile(
+    r"(?:this|last|next) (?:week|month|quarter|year|period)|(?:is|are|was|were) (?:up|down)\b"
+    r"|増加|減少|上昇|低下|下落|今週|今月|增长|下降|上升|本周|本月|증가|감소"
+)
+# Headings over text that is written afresh for each issue.
+_COMMENTARY = re.compile(
+    r"summary|highlight|outlook|commentary|finding|conclusion|next step|recommendation|takeaway"
+    r"|accomplish|insight|observation|synthèse|résumé|perspective|faits marquants|zusammenfassung"
+    r"|fazit|ausblick|resumen|resumo|выводы|итоги|概況|まとめ|总结|摘要"
+)
+
+
+def count_letters(text: str) -> int:
+    return len(_LETTER.findall(text))
+
+
+def is_sentence(text: str) -> bool:
+    spaces = text.count(" ")
+    if spaces >= 11 or (len(text) >= 12 and _CLAUSE_MARK.search(text)):
+        return count_letters(text) * 2 > len(text)
+    return spaces >= 3 and bool(_SENTENCE_END.search(text[-2:]))
+
+
+def is_bare_figure(text: str) -> bool:
+    """Whether a data-shaped text has no more words than a unit or a month needs."""
+    return len(text) <= 40 and count_letters(text) <= max(5, len(text) // 2)
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in _BLANKS
+
+
+def is_sign(text: str) -> bool:
+    return len(text) <= 4 and not _SIGNS.isdisjoint(text) and not _LETTER.search(text)
+
+
+def is_status(text: str) -> bool:
+    return len(text) < 16 and text.lower() in _STATUSES
+
+
+def is_total(text: str) -> bool:
+    return not _TOTALS.isdisjoint(text.lower().rstrip(":").split()[:2])
+
+
+def is_identifier(text: str) -> bool:
+    """Whether it is the name of a file, table, host or the like."""
+    return " " not in text and bool(_IDENTIFIER.search(text))
+
+
+def is_lead_in(text: str) -> bool:
+    return text.endswith((":", "："))
+
+
+def is_field(text: str) -> bool:
+    """Whether it reads `Label: value`."""
+    field = _FIELD.fullmatch(text)
+    return bool(field and field["value"].count(" ") < 4)
+
+
+def is_finding(text: str) -> bool:
+    lower = text.lower()
+    return not _FINDINGS.isdisjoint(WORD.findall(lower)) or bool(_FINDING_PHRASE.search(lower))
+
+
+def heads_commentary(text: str) -> bool:
+    return bool(_COMMENTARY.search(text.lower()))
+
+
+def without_references(text: str) -> str:
+    """The text less numberings and citations, such as `2.1`, `Figure 3` and `Rule 12b-2`."""
+    return _REFERENCE.sub(" ", text)
+
+
+def rough_value(text: str) -> float | None:
+    """The first number of a text, well enough to tell whether a column is sorted."""
+    found = _FIRST_NUMBER.search(text[:60])
+    if not found:
+        return None
+    *groups, last = re.split(r"[.,' ]", found[0])
+    grouped = len(last) == 3 and groups != ["0"] and len(set(re.findall(r"\D", found[0]))) < 2
+    value = float("".join(groups) + ("" if grouped or not groups else ".") + last)
+    return -value if text[0] in "-−(" else value
+
+
+def is_ranking(texts: list[str]) -> bool:
+    """Whether figures stand in an order that chance would seldom give."""
+    values: list[float] = []
+    falling = rising = True
+    for value in map(rough_value, texts):
+        if value is None:
+            continue
+        if values:
+            falling, rising = falling and value <= values[-1], rising and value >= values[-1]
+            if not (falling or rising):
+                return False
+        values.append(value)
+    return len(set(values)) >= (4 if falling else 5)
