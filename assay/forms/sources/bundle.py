@@ -65,7 +65,7 @@ class Bundle:
         self._modules: dict[str, Module] = {}
         self._texts: dict[str, Text] = {}
         self._failures: dict[str, AssayError] = {}
-        self._opening: list[str] = []
+        self._settled: dict[str, Module] = {}  # Those that can serve as anyone's parent.
         self._circles = 0
         for file in files:
             self._by_role.setdefault(file.role, []).append(file)
@@ -108,20 +108,9 @@ class Bundle:
 
     def module(self, file: SourceFile) -> Module:
         """A form, menu or object library with its subclassing resolved, or an `AssayError`."""
-        if file.path in self._modules:
-            return self._modules[file.path]
-        with self._remembering_failure(file):
-            module = read_module(file, self._read(file))
-        circles = self._circles
-        self._opening.append(file.path)
-        try:
-            self._complete(module)
-        finally:
-            self._opening.pop()
-        # Inside a circle of parents, what a module inherits depends on where the circle began.
-        if self._circles == circles:
-            self._modules[file.path] = module
-        return module
+        if file.path not in self._modules:
+            self._modules[file.path] = self._settled.get(file.path) or self._open(file, {})
+        return self._modules[file.path]
 
     def text(self, file: SourceFile) -> Text:
         """A library's or a script's text, or an `AssayError`."""
@@ -138,8 +127,8 @@ class Bundle:
 
     def release(self, file: SourceFile) -> None:
         """Free a parsed file's memory. It is parsed again if it is asked for again."""
-        self._modules.pop(file.path, None)
-        self._texts.pop(file.path, None)
+        for parsed in (self._modules, self._settled, self._texts):
+            parsed.pop(file.path, None)
 
     @contextmanager
     def _remembering_failure(self, file: SourceFile) -> Iterator[None]:
@@ -159,31 +148,41 @@ class Bundle:
         except AssayError as failure:
             raise AssayError(failure.diagnostics[0]._replace(file=file.path)) from failure
 
-    def _complete(self, module: Module) -> None:
+    def _open(self, file: SourceFile, met: dict[str, Module | None]) -> Module:
+        """`met` holds the modules that one request has led to, with None for those still open."""
+        with self._remembering_failure(file):
+            module = read_module(file, self._read(file))
         homes: dict[tuple[ModuleKind, str], Module | None] = {}
 
         def find(parent: Parent) -> Module | None:
             key = (parent.module_kind, parent.file or parent.module)
             if key not in homes:
-                resolution = self.resolve(*key, near=module.file)
-                home = homes[key] = None if module.full_dump else self._parent(resolution, module)
+                resolution = self.resolve(*key, near=file)
+                home = None if module.full_dump else self._parent(resolution.file, met)
+                homes[key] = module if resolution.file == file else home
                 asked = [resolution, *(home.parents if home else [])]
                 module.parents += [each for each in asked if each not in module.parents]
             return homes[key]
 
+        circles, met[file.path] = self._circles, None
         resolve_subclassing(module, find)
         module.references = module_references(module)
+        met[file.path] = module
+        # In a circle of parents, what a module inherits depends on where the circle was entered.
+        if self._circles == circles:
+            self._settled[file.path] = module
+        return module
 
-    def _parent(self, resolution: Resolution, heir: Module) -> Module | None:
-        if resolution.file is None:
+    def _parent(self, file: SourceFile | None, met: dict[str, Module | None]) -> Module | None:
+        if file is None:
             return None
-        if resolution.file == heir.file:
-            return heir
-        if resolution.file.path in self._opening or len(self._opening) > MAX_PARENTS:
+        if file.path in self._settled:
+            return self._settled[file.path]
+        if file.path in met or sum(each is None for each in met.values()) > MAX_PARENTS:
             self._circles += 1
-            return None
+            return met.get(file.path)
         try:
-            return self.module(resolution.file)
+            return self._open(file, met)
         except AssayError:  # Whoever reads `Module.parents` meets the same error, and reports it.
             return None
 

@@ -19,6 +19,21 @@ FindModule = Callable[[Parent], Optional[Module]]
 
 _NOT_INHERITED = ("Name", "DirtyInfo", "Parent", "Subclass", "SmartClass")
 _CONTAINERS = ("ObjectLibraryTab", "ObjectGroup")
+# What comes along with each kind of parent. No kind leads back to itself, so copying ends.
+_PARTS = {
+    "PropertyClass": ("Trigger",),
+    "Block": ("Item", "Trigger", "Relation", "DataSourceColumn", "DataSourceArgument"),
+    "Item": ("Trigger", "ListItemElement", "RadioButton"),
+    "Canvas": ("TabPage", "Graphics"),
+    "TabPage": ("Graphics",),
+    "Graphics": ("CompoundText",),
+    "CompoundText": ("TextSegment",),
+    "LOV": ("LOVColumnMapping",),
+    "RecordGroup": ("RecordGroupColumn",),
+    "RecordGroupColumn": ("RecordGroupColumnRow",),
+    "Menu": ("MenuItem",),
+    "ObjectGroup": ("ObjectGroupChild",),
+}
 _Key = tuple[str, str]
 
 
@@ -149,10 +164,15 @@ def _came_with_parent(each: FormsObject) -> bool:
     return each.own.get("SubclassSubObject") == "true" and each.parent is None
 
 
+def _parts(source: FormsObject) -> list[FormsObject]:
+    return [child for child in source.children if child.kind in _PARTS.get(source.kind, ())]
+
+
 def _inherit(each: FormsObject, source: FormsObject, parent: str) -> None:
+    _drop_empty_code(each)
     _take_properties(each, source, parent)
     unlisted: dict[_Key, list[FormsObject]] = {}
-    for child in source.children:
+    for child in _parts(source):
         unlisted.setdefault(_key(child), []).append(child)
     for child in each.children:
         counterparts = unlisted.get(_key(child))
@@ -180,14 +200,19 @@ def _adopt(source: FormsObject, owner: FormsObject, parent: str) -> FormsObject:
     copy = FormsObject(source.kind, source.name, owner.line, {}, adopted_from=parent)
     copy.inherited["Name"] = (source.get("Name"), parent)
     _take_properties(copy, source, parent)
-    copy.children = [_adopt(child, owner, parent) for child in source.children]
+    copy.children = [_adopt(child, owner, parent) for child in _parts(source)]
     return copy
+
+
+def _drop_empty_code(each: FormsObject) -> None:
+    """In a subclassed unit, empty text stands for the parent's."""
+    if each.own.get(CODE_PROPERTY.get(each.kind, "")) == "":
+        del each.own[CODE_PROPERTY[each.kind]]
 
 
 def _mark_unknown(each: FormsObject, parent: str) -> None:
     each.missing_parent = parent
-    if not each.own.get(CODE_PROPERTY.get(each.kind, ""), True):
-        del each.own[CODE_PROPERTY[each.kind]]  # Empty text stands for text that is elsewhere.
+    _drop_empty_code(each)
     for child in each.children:
         if _came_with_parent(child):
             _mark_unknown(child, parent)
