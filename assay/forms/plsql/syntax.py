@@ -140,14 +140,14 @@ class Sql(Node, frozen=True):
     problem: Optional[str] = None  # Why the lists hold only what the tokens show.
 
 
-# `Sql` stands for a subquery.
-Expression = Union[Literal, Name, Bind, Call, Member, Operation, CaseExpression, Sql]
-
-
 class Unparsed(Node, frozen=True):
-    """A statement or declaration that could not be read. Its neighbours are unaffected."""
+    """A statement, declaration or condition that could not be read. Its neighbours are kept."""
 
     reason: str
+
+
+# `Sql` stands for a subquery.
+Expression = Union[Literal, Name, Bind, Call, Member, Operation, CaseExpression, Sql, Unparsed]
 
 
 class Assignment(Node, frozen=True):
@@ -261,6 +261,8 @@ class TypeDeclaration(Node, frozen=True):
 
 
 class Pragma(Node, frozen=True):
+    """A pragma, or one of two statements that read like one: `PIPE ROW` and `$ERROR`."""
+
     name: str
     arguments: tuple[Argument, ...]
 
@@ -276,9 +278,9 @@ class Routine(Node, frozen=True):
 
 
 class Package(Node, frozen=True):
-    """A package or an object type: `block` has its members, and any initialisation as its body."""
+    """A package or a type body: `block` has its members, and any initialisation as its body."""
 
-    kind: typing.Literal["package_spec", "package_body", "type", "type_body"]
+    kind: typing.Literal["package_spec", "package_body", "type_body"]
     name: str
     block: Block
 
@@ -295,13 +297,13 @@ class Unit(Struct, frozen=True):
     """A parsed text. A trigger fills `block.body`; a program unit is in `block.declarations`."""
 
     block: Block
-    unparsed: tuple[Unparsed, ...]  # Each one in the tree, and each `Sql` that has a problem.
+    unparsed: tuple[Unparsed, ...]  # Those in the tree, each missing END, each `Sql.problem`.
 
     @property
     def definition(self) -> Routine | Package | None:
         """The routine or package that the text defines, if that is what it starts with."""
         first = next(iter(self.block.declarations), None)
-        return first if isinstance(first, (Routine, Package)) and not self.block.body else None
+        return first if isinstance(first, (Routine, Package)) else None
 
 
 class LibraryUnit(Node, frozen=True):

@@ -30,6 +30,7 @@ _CHILDREN: dict[type, Callable[[Any], Iterable[Optional[s.Node]]]] = {
     s.Loop: lambda node: (*node.over, *node.body),
     s.Handler: lambda node: node.body,
     s.Block: lambda node: (*node.declarations, *node.body, *node.handlers),
+    s.Pragma: lambda node: _values(node.arguments) if node.name == "PIPE ROW" else (),
     s.Return: lambda node: (node.value,),
     s.Jump: lambda node: (node.condition,),
     s.Open: lambda node: (node.query, *node.arguments),

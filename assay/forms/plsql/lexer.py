@@ -1,0 +1,141 @@
+"""Text to tokens, for PL/SQL, SQL and DDL alike.
+
+Any text can be lexed: a character that starts no token is a token of its own, and a comment or
+q-quote that is never closed is one token to the end. Tokens are held as parallel lists, which
+lets the regular expression engine and `map` do all the work.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+from operator import add
+
+MAX_NESTING = 100  # Of blocks, branches, loops and parentheses together.
+TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
+UNKNOWN = "…"  # Stands for a piece of dynamic SQL that no literal gives, and lexes as a name.
+
+COMMENT = r"--[^\r\n]*|/\*.*?\*/"
+STRING = r"'[^']*(?:''[^']*)*'"
+Q_STRING = (
+    r"[nN]?[qQ]'(?:\[.*?(?:\]'|\Z)|\{.*?(?:\}'|\Z)|\(.*?(?:\)'|\Z)|<.*?(?:>'|\Z)"
+    r"|(?P<delimiter>\S).*?(?:(?P=delimiter)'|\Z))"
+)
+QUOTED_NAME = r'"[^"\r\n]+"'
+# U+FFFD is a letter lost before export; `&owner.` is a SQL*Plus substitution variable.
+_WORD = rf"(?:[^\W\d]|[$\ufffd{UNKNOWN}])[\w$#&\ufffd{UNKNOWN}]*|&&?\w+(?:\.(?=\.))?"
+_NUMBER = r"(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?:[fFdD]\b)?"
+_TOKEN = re.compile(
+    rf"(\s*(?:(?:{COMMENT})\s*)*)"
+    rf"([;,()]|{Q_STRING}|[nN]?{STRING}|{_WORD}|:=|\|\||=>|\.\.|\*\*|<<|>>|<>|[<>!^~]="
+    rf"|{_NUMBER}|{QUOTED_NAME}|/\*.*|.|\Z)",
+    re.DOTALL,
+)
+_NAME = re.compile(rf"{_WORD}|&&?\w+\.|{QUOTED_NAME}")
+_LINE_END = re.compile(r"\r\n?|\n")
+# Oracle accepts these in multi-byte character sets.
+_FULL_WIDTH = {"（": "(", "）": ")", "，": ",", "；": ";", "＝": "="}
+_LOOK_AHEAD = 4
+_CLOSING = {"[": "]", "{": "}", "(": ")", "<": ">"}
+
+
+class Tokens:
+    """The tokens of a text, by index. Past the last, a few have the empty key."""
+
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        pieces = _TOKEN.split(text)
+        step = _TOKEN.groups + 1
+        gaps, raw = pieces[1::step], pieces[2::step]
+        self.source = text
+        self.count = raw.index("")
+        self.raw = raw + [""] * _LOOK_AHEAD
+        self.keys = list(map(str.upper, self.raw))
+        self.ends = list(accumulate(map(add, map(len, gaps), map(len, raw))))
+        self.ends += [len(text)] * _LOOK_AHEAD
+        distinct = set(self.keys)
+        if not distinct.isdisjoint(_FULL_WIDTH):
+            self.keys = [_FULL_WIDTH.get(key, key) for key in self.keys]
+        self.names = set(filter(_NAME.fullmatch, distinct))  # Keywords among them.
+        self._first_line = first_line
+        self._line_starts = [found.end() for found in _LINE_END.finditer(text)]
+
+    def offset(self, index: int) -> int:
+        return self.ends[index] - len(self.raw[index])
+
+    def line(self, index: int) -> int:
+        return self._first_line + bisect_right(self._line_starts, self.offset(index))
+
+    def text(self, start: int, end: int) -> str:
+        """The exact source of the tokens from `start` up to `end`, with the comments between."""
+        return self.source[self.offset(start) : self.ends[end - 1]] if end > start else ""
+
+    def place(self, start: int, end: int) -> tuple[int, str]:
+        """The line and the text of at least one token: the first two fields of every node."""
+        offset = self.ends[start] - len(self.raw[start])
+        line = self._first_line + bisect_right(self._line_starts, offset)
+        return line, self.source[offset : self.ends[end - 1]]
+
+    def plain(self, start: int, end: int) -> str:
+        """Tokens in upper case, spaced only between words: `NUMBER(7,2)`, `VARCHAR2(9 BYTE)`."""
+        parts = []
+        for index in range(start, end):
+            key = self.keys[index]
+            if index > start and key in self.names and self.keys[index - 1] not in "(.%@,":
+                parts.append(" ")
+            parts.append(key.strip('"'))
+        return "".join(parts)
+
+    def dotted(self, index: int) -> tuple[str, int]:
+        """The name at `index`, with its further parts and database link, and the index after it."""
+        keys = self.keys
+        name = keys[index]
+        index += 1
+        while keys[index] in (".", "@") and keys[index + 1] in self.names:
+            name += keys[index] + keys[index + 1]
+            index += 2
+        return name.replace('"', ""), index
+
+    def closing(self, index: int) -> int:
+        """The index of the parenthesis that closes the one at `index`, or of the first `;`."""
+        keys = self.keys
+        depth = 0
+        while keys[index] not in ("", ";"):
+            if keys[index] == "(":
+                depth += 1
+            elif keys[index] == ")":
+                depth -= 1
+                if not depth:
+                    break
+            index += 1
+        return index
+
+    def split(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The ranges between the commas that are outside parentheses, without empty ones."""
+        ranges = []
+        index = start
+        while index < end:
+            if self.keys[index] == "(":
+                index = self.closing(index)
+            elif self.keys[index] == ",":
+                ranges.append((start, index))
+                start = index + 1
+            index += 1
+        ranges.append((start, end))
+        return [(first, last) for first, last in ranges if last > first]
+
+
+def is_string(key: str) -> bool:
+    return len(key) > 1 and key[-1] == "'" and key[0] in "'NQ"
+
+
+def is_number(key: str) -> bool:
+    return key[:1].isdecimal() or (key[:1] == "." and key[1:2].isdecimal())
+
+
+def string_value(raw: str) -> str:
+    """What a string token stands for."""
+    prefix, _, body = raw[:-1].partition("'")
+    if prefix[-1:] not in ("q", "Q"):
+        return body.replace("''", "'")
+    return body[1:].removesuffix(_CLOSING.get(body[:1], body[:1]))

@@ -1,0 +1,69 @@
+"""What a scan notes about one SQL statement, by token index, before its names are resolved."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Optional
+
+from msgspec import Struct
+
+from assay.forms.plsql.syntax import ColumnRole, TableOperation
+
+Span = tuple[int, int]
+
+
+class Source(Struct, eq=False):
+    """Something that a query selects from. With neither table nor query, it is opaque."""
+
+    table: Optional[str] = None
+    alias: Optional[str] = None
+    query: Optional[Scope] = None  # An inline view's or WITH name's first SELECT.
+    span: Span = (0, 0)  # An inline view with its parentheses, or a WITH name.
+    columns: frozenset[str] = frozenset()  # Those that a WITH name lists.
+
+
+class Scope(Struct, eq=False):
+    """One SELECT, or the statement that writes."""
+
+    parent: Optional[Scope] = None
+    sources: list[Source] = []
+    entries: list[Span] = []  # The select list.
+    combined: bool = False  # It follows UNION, INTERSECT or MINUS.
+
+
+class Mention(NamedTuple):
+    """A name where a value is due: a column, a variable or a function without parentheses."""
+
+    span: Span
+    name: str
+    role: ColumnRole
+    scope: Scope
+
+
+class TableMention(NamedTuple):
+    at: int
+    source: Source
+    operation: TableOperation
+
+
+class Write(Struct, eq=False):
+    """The columns and values of one INSERT or SET, in step."""
+
+    at: int
+    source: Source
+    operation: TableOperation
+    columns: list[list[int]] = []  # Several share a value in `SET (a, b) = (SELECT ...)`.
+    values: list[Span] = []
+
+
+class Frame(Struct, eq=False):
+    """The state within one pair of parentheses."""
+
+    scope: Scope
+    clause: str
+    is_query: bool  # Clause keywords count here, as they don't in `TRIM(x FROM y)`.
+    opened_at: int = 0
+    source: Optional[Source] = None  # The source that these parentheses define.
+    first: Optional[Scope] = None  # The first SELECT in them.
+    entries: Optional[list[Span]] = None  # The list that a comma adds to.
+    entry_start: int = 0
+    cases: int = 0
