@@ -1,0 +1,107 @@
+"""A function's control flow, as far as its static chains show it.
+
+A node is a condition, or a whole `switch`. An end is a node too, one for each return expression,
+which is what tells leaving a loop from returning inside it. Chains hold no back edge, so there is
+none here.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Set
+from typing import NamedTuple
+
+from assay.traces.chains.meta import LABELS, Chain, Condition, Function
+from assay.traces.log.sites import Cond, Step
+
+START: Step = ("", True)
+RANGE_FOR = "range_for:"
+
+
+class Silent(NamedTuple):
+    """A step that the runtime takes without logging it."""
+
+    node: str
+    step: Step
+    rule: str
+
+
+class Flow:
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self.follows: dict[Step, set[str]] = {}  # Only steps of some chain are keys.
+        self.ends: set[str] = set()
+        self.unlogged = _unlogged(function)
+        self.by_steps: dict[tuple[Step, ...], list[Chain]] = {}  # Less the unlogged steps.
+        self.on_line: dict[str, set[Step]] = defaultdict(set)  # The steps of `IF`s, by place.
+        self._silent: dict[str, Silent] = {}
+        for chain in function.chains:
+            self._add(chain)
+        operands = Counter(c.place for c in function.conditions.values() if c.kind == "IF")
+        self.compound = {place for place, count in operands.items() if count > 1}
+
+    def read(self, cond: Cond) -> tuple[str, Step]:
+        """A logged condition's node, and its step as the chains spell it."""
+        if cond.kind not in LABELS:
+            return cond.hash, cond.step
+        # The chains have a `default` as false, with its cases reversed and so another hash.
+        default = self._silent.get(cond.place) if cond.kind == "DEFAULT" else None
+        return cond.place, default.step if default else cond.step
+
+    def route(self, step: Step, targets: Set[str]) -> list[Silent] | None:
+        """The fewest silent steps that lead from `step` to one of `targets`, if any do."""
+        following = self.follows.get(step)
+        if following is None:
+            return None
+        if not following.isdisjoint(targets):
+            return []
+        routes: list[list[Silent]] = [[]]
+        tried = set()
+        for route in routes:
+            following = self.follows[route[-1].step if route else step]
+            if not following.isdisjoint(targets):
+                return route
+            for node in sorted((following & self._silent.keys()) - tried):
+                tried.add(node)
+                routes.append([*route, self._silent[node]])
+        return None
+
+    def _add(self, chain: Chain) -> None:
+        steps = [START]
+        for condition, step in zip(chain.conditions, chain.steps):
+            if condition.hash in self.unlogged:
+                continue
+            node = condition.place if condition.kind in LABELS else condition.hash
+            self.follows.setdefault(steps[-1], set()).add(node)
+            steps.append(step)
+            if condition.kind == "IF":
+                self.on_line[condition.place].add(step)
+            elif condition.kind == "DEFAULT":
+                self._silent[node] = Silent(node, step, "default")
+            elif condition.cond_norm.startswith(RANGE_FOR) and not step[1]:
+                self._silent[node] = Silent(node, step, "empty-range-for")
+        end = f"return {chain.returns}"
+        self.ends.add(end)
+        self.follows.setdefault(steps[-1], set()).add(end)
+        self.by_steps.setdefault(tuple(steps[1:]), []).append(chain)
+
+
+def _unlogged(function: Function) -> set[str]:
+    """Entries that decide nothing: a macro's `while (0)`, or `a || b` after its own operand."""
+    conditions = function.conditions.values()
+    found = {c.hash for c in conditions if c.kind == "LOOP" and c.cond_norm in ("0", "false")}
+    for chain in function.chains:
+        pairs = zip(chain.conditions, chain.conditions[1:])
+        found.update(whole.hash for operand, whole in pairs if _is_whole(whole, operand))
+    return found
+
+
+def _is_whole(whole: Condition, operand: Condition) -> bool:
+    text = whole.cond_norm
+    return (
+        whole.kind == operand.kind == "IF"
+        and (" || " in text or " && " in text)
+        and operand.cond_norm in text
+        and operand.cond_norm != text
+        and abs(whole.line - operand.line) <= text.count(" || ") + text.count(" && ")
+    )

@@ -1,0 +1,85 @@
+"""`assay traces`: the flags of `extract` and `coverage`, and their exit codes."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+
+from assay.core.commands import add_command, add_commands, new_parser, number_between, positive_int
+from assay.core.diagnostics import report
+from assay.core.files import MB
+from assay.core.progress import progress
+from assay.core.workers import default_jobs, process_pool
+
+_INPUTS = "--logs examples/traces/runtime.ndjson --meta examples/traces/meta"
+_EXTRACT = f"assay traces extract {_INPUTS} --out out/triples.jsonl"
+_SHARED_FROM = 16 * MB  # Less is read before a pool has started.
+_MAX_DEFAULT_JOBS = 8
+
+
+def build_parser() -> argparse.ArgumentParser:
+    description = "BrInfo event logs to per-assertion triples, and the static chains they reach."
+    parser = new_parser("assay traces", description, example=_EXTRACT)
+    commands = add_commands(parser)
+    summary = "write each assertion's calls and condition chains as a JSON line"
+    _add_extract(add_command(commands, "extract", summary, _extract, example=_EXTRACT))
+    return parser
+
+
+def _add_reading(parser: argparse.ArgumentParser, needs_meta: bool) -> None:
+    add = parser.add_argument
+    add("--logs", nargs="+", action="extend", required=True, metavar="FILE",
+        help="event logs, plain or gzip; - is standard input")  # fmt: skip
+    add("--meta", required=needs_meta, metavar="DIR", help="the analyser's meta folder")
+    add("--escaped", action="store_true", help="read every line as JSON, escapes and all")
+    add("--strict", action="store_true", help="exit 1 if any part of a log could not be read")
+
+
+def _add_extract(parser: argparse.ArgumentParser) -> None:
+    _add_reading(parser, needs_meta=False)
+    add = parser.add_argument
+    add("--out", required=True, metavar="FILE", help="the triples; - is standard output")
+    add("--dedupe-conds", action="store_true", help="show each condition once in a chain")
+    add("--approx-match", action="store_true", help="add the nearest chains where none is exact")
+    add("--approx-topk", type=positive_int, default=3, metavar="K", help="how many (default: 3)")
+    add("--approx-threshold", type=number_between(0, 1), default=0.6, metavar="T",
+        help="their least score, from 0 to 1 (default: 0.6)")  # fmt: skip
+    add("--suite", metavar="REGEX", help="only tests whose suite holds a match")
+    add("--test", metavar="REGEX", help="only tests whose name or full name holds a match")
+    add("--since", metavar="TS", help="only assertions from then on: ISO 8601 or epoch seconds")
+    add("--until", metavar="TS", help="only assertions up to then; a date includes its whole day")
+    add("--unique", action="store_true", help="one record for each site and set of chains")
+    add("--jobs", type=positive_int, metavar="N", help="processes (default: by the logs' size)")
+
+
+def _extract(args: argparse.Namespace) -> int:
+    from assay.traces import extract
+    from assay.traces.log.blocks import plain_size
+
+    sizes = [plain_size(log) if os.path.isfile(log) else None for log in args.logs]
+    plain = sum(filter(None, sizes))
+    jobs = args.jobs or (min(default_jobs(), _MAX_DEFAULT_JOBS) if plain >= _SHARED_FROM else 1)
+    with (
+        process_pool(jobs) as pool,
+        progress("Reading", None if None in sizes else plain) as advance,
+    ):
+        triples = extract(
+            args.logs,
+            args.meta,
+            dedupe_conds=args.dedupe_conds,
+            approx_match=args.approx_match,
+            approx_topk=args.approx_topk,
+            approx_threshold=args.approx_threshold,
+            suite=args.suite,
+            test=args.test,
+            since=args.since,
+            until=args.until,
+            escaped=args.escaped,
+            unique=args.unique,
+            executor=pool,
+            warn=report,
+        )
+        summary = triples.write(args.out, advance)
+    print(summary, file=sys.stderr)
+    return int(bool(summary.unusable_logs or (args.strict and summary.damaged_logs)))

@@ -1,0 +1,1 @@
+"""Reading a log: bytes to events, and events to the window of each assertion."""

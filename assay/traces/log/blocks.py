@@ -1,0 +1,125 @@
+"""Cutting a log into blocks that end between events, and between tests where that is possible."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from assay.core.diagnostics import Warn, error, from_os_error
+from assay.core.files import MB
+from assay.core.streams import GZIP_MAGIC, STDIN, iter_blocks
+from assay.core.text import SNIFF_BYTES, sniff
+from assay.traces.log.events import read_event, starts_event
+
+MAX_EVENT_BYTES = 16 * MB  # Of a line, and of a message that spans lines.
+BLOCK_BYTES = MB // 4  # Small enough to stay in the processor's cache.
+_TEST_START = b'"test_start"'
+_SEARCH_BYTES = 32 * 1024
+
+
+def iter_log(log: str, warn: Warn, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+    """A log of any kind, in blocks of about `size` bytes."""
+    return between_events(iter_blocks(log, warn, max_line=MAX_EVENT_BYTES, size=size))
+
+
+def between_events(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Blocks of whole lines, cut anew so that none ends inside an event."""
+    carried: list[bytes] = []
+    for block in blocks:
+        cut = _last_test_start(block)
+        if cut < 0:
+            cut = _last_event_start(block)
+        if cut >= 0:
+            yield b"".join([*carried, memoryview(block)[:cut]])
+            carried = [block[cut:]]
+        else:
+            carried.append(block)
+            if sum(map(len, carried)) > MAX_EVENT_BYTES:
+                yield b"".join(carried)
+                carried = []
+    yield b"".join(carried)
+
+
+def plain_size(log: str) -> int | None:
+    """The size of a log that can be read from any offset as it is, else None."""
+    try:
+        if log == STDIN or not stat.S_ISREG(os.stat(log).st_mode):
+            return None
+        with open(log, "rb") as file:
+            head = file.read(SNIFF_BYTES)
+            is_plain = not head.startswith(GZIP_MAGIC) and sniff(head)[0] is None
+            return file.seek(0, os.SEEK_END) if is_plain else None
+    except OSError as failure:
+        raise from_os_error(failure, log) from failure
+
+
+def iter_ranges(log: str, size: int, step: int) -> Iterator[range]:
+    """A plain log as ranges of `step` bytes or more. All but the first begin with a test."""
+    with open(log, "rb") as file:
+        start = 0
+        while (stop := _next_test_start(file, start + step, size)) < size:
+            yield range(start, stop)
+            start = stop
+        yield range(start, size)
+
+
+def iter_range(log: str, span: range) -> Iterator[bytes]:
+    """One range of a plain log, in blocks."""
+    return between_events(_iter_lines(log, span))
+
+
+def _iter_lines(log: str, span: range) -> Iterator[bytes]:
+    try:
+        with open(log, "rb") as file:
+            left = span.stop - file.seek(span.start)
+            while block := file.read(min(left, BLOCK_BYTES)):
+                if not block.endswith(b"\n"):
+                    rest = file.readline(min(left - len(block), MAX_EVENT_BYTES + 1))
+                    if len(block) - block.rfind(b"\n") + len(rest) - 2 > MAX_EVENT_BYTES:
+                        cause = f"a line is longer than the limit of {MAX_EVENT_BYTES // MB} MB"
+                        remedy = "check that this is the file you meant"
+                        raise error(log, "line-too-long", cause, remedy)
+                    block += rest
+                left -= len(block)
+                yield block
+    except OSError as failure:
+        raise from_os_error(failure, log) from failure
+
+
+def _next_test_start(file: BinaryIO, offset: int, size: int) -> int:
+    while offset < size:
+        file.seek(offset)
+        text = file.read(2 * _SEARCH_BYTES)  # Reads overlap, so a line is whole in one of them.
+        at = text.find(_TEST_START, text.find(b"\n") + 1 or len(text))
+        while at >= 0:
+            start, end = text.rfind(b"\n", 0, at) + 1, text.find(b"\n", at) + 1
+            if not end:
+                break
+            if _is_test_start(text[start:end]):
+                return offset + start
+            at = text.find(_TEST_START, end)
+        offset += 2 * _SEARCH_BYTES - 4096
+    return size
+
+
+def _last_test_start(block: bytes) -> int:
+    at = block.rfind(_TEST_START)
+    start = block.rfind(b"\n", 0, max(at, 0)) + 1
+    line = block[start : block.find(b"\n", start) + 1]
+    return start if at >= 0 and _is_test_start(line) else -1
+
+
+def _is_test_start(line: bytes) -> bool:
+    event = read_event(line, 0).event
+    return event is not None and event.type == "test_start"
+
+
+def _last_event_start(block: bytes) -> int:
+    start = len(block)
+    while start > 0:
+        start = block.rfind(b"\n{", 0, start) + 1
+        if starts_event(block, start):
+            return start
+    return -1

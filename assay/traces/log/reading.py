@@ -1,0 +1,80 @@
+"""One log from its first block to its last, and the checks on a whole set of logs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Generic, Union
+
+from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, from_os_error
+from assay.core.files import relative_path
+from assay.core.streams import STDIN
+from assay.traces.log.problems import Problems
+from assay.traces.log.scanner import Memory, Scanner
+from assay.traces.log.windows import Consumer, Reading, Runs, Windows
+from assay.traces.records import Summary
+
+Logs = Union[StrPath, Iterable[StrPath]]
+
+MAX_UNREADABLE_AT_START = 10_000  # Lines before the first event. Past this it is no log.
+
+
+class LogReader(Generic[Reading]):
+    def __init__(
+        self, log: str, consumer: Consumer[Reading], memory: Memory, escaped: bool, warn: Warn
+    ) -> None:
+        self.name = log if log == STDIN else relative_path(log)
+        self.problems = Problems(log, warn)
+        self.windows = Windows(consumer, self.problems, Runs())
+        self.scanner = Scanner(self.windows, memory, escaped)
+        self._warn = warn
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self.problems.skipped > MAX_UNREADABLE_AT_START and not self.windows.has_begun
+
+    def close(self) -> Summary:
+        """End the tests that are open, and count what reading met."""
+        self.windows.finish()
+        problems = self.problems
+        problems.close()
+        is_unusable = not self.windows.has_begun and problems.damaged
+        if is_unusable:
+            cause, remedy = "it holds no test's events", "name the log that BrInfo's runtime wrote"
+            self._warn(Diagnostic(problems.log, 0, "not-a-log", cause, remedy))
+        elif not self.windows.has_begun:
+            cause, remedy = "it holds no test", "check that the tests include BrInfo's listener"
+            self._warn(Diagnostic(problems.log, 0, "empty-log", cause, remedy))
+        return Summary(
+            recovered=self.scanner.recovered,
+            skipped=problems.skipped,
+            damaged_logs=int(problems.damaged),
+            unusable_logs=int(is_unusable),
+        )
+
+
+def log_paths(logs: Logs, warn: Warn) -> list[str]:
+    """The logs to read, each once. A bad path is refused before any work is done."""
+    paths: dict[object, str] = {}
+    for log in map(os.fspath, [logs] if isinstance(logs, (str, os.PathLike)) else logs):
+        identity = log if log == STDIN else _identity(log)
+        if identity in paths:
+            cause = "this log is named twice, and is read once"
+            warn(Diagnostic(log, 0, "repeated-log", cause, "leave one out"))
+        paths.setdefault(identity, log)
+    return list(paths.values())
+
+
+def refuse_if_all_unusable(paths: list[str], summary: Summary) -> None:
+    if paths and summary.unusable_logs == len(paths):
+        raise error(paths[0], "no-events", "no log could be read", "check what --logs names")
+
+
+def _identity(log: str) -> object:
+    try:
+        status = os.stat(log)
+    except OSError as failure:
+        raise from_os_error(failure, log) from failure
+    if os.path.isdir(log):
+        raise error(log, "not-a-file", "this is a folder", "name the logs in it")
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(log)

@@ -1,0 +1,280 @@
+"""The fast reader: it gives `Windows` what the plain reader would, and parses little to do so.
+
+An event is a short head (time, type, ids) and a tail that other events repeat. Tails are parsed
+once, by the plain reader, and remembered. Conditions are taken a run of lines at a time. A call
+site tends to repeat whole trails, so its last few are tried first, by comparing bytes alone.
+Whatever these shortcuts do not recognise goes to the plain reader.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Callable, Generic, NamedTuple, TypeVar
+
+from assay.traces.cache import Cache
+from assay.traces.log.events import HEAD, Event, is_blank, read_event, read_line
+from assay.traces.log.sites import AssertionSite, CallSite, Cond, TestSite
+from assay.traces.log.windows import Call, Reading, Windows
+
+Site = TypeVar("Site")
+
+MAX_SEEN = 200_000  # Distinct conditions that are checked against the meta.
+_GUESSES_PER_SITE = 8
+_MAX_GUESS_BYTES = 64_000
+
+_ID = rb"\d{1,18}"
+_EVENT = re.compile(
+    HEAD
+    + rb'(?:assertion","test_id":(%b),"assert_id":(%b),("macro.*)' % (_ID, _ID)
+    + rb'|invocation_start",("test_id":(%b),"invocation_id":(%b),)' % (_ID, _ID)
+    + rb'"index":%b,("segment_id":%b,)(.*)' % (_ID, _ID)
+    + rb'|test_start","test_id":(%b),(.*)' % _ID
+    + rb'|test_end","test_id":(%b),"status":"(PASSED|FAILED)"\}\r?' % _ID
+    + rb'|invocation_end","test_id":(%b),"invocation_id":(%b),"segment_id":%b,' % (_ID, _ID, _ID)
+    + rb'"status":"OK","duration_ms":%b\}\r?)\n' % _ID
+)
+_ASSERTION, _CALL, _TEST_START, _TEST_END = 4, 9, 11, 13  # The last group of each.
+_CONDS = re.compile(
+    rb'(%bcond",(?:"test_id":(%b),)?(?:"invocation_id":(%b),)?"func":).*\n(?:\1.*\n){0,2000}'
+    % (HEAD, _ID, _ID)
+)
+_ANY_COND = b'{"ts":"","type":"cond","func":'
+
+
+class _Guess(NamedTuple):
+    """A trail that a call site has logged, as the tails of its lines after an empty one."""
+
+    tails: list[bytes]
+    count: int  # type: ignore[assignment]
+    size: int
+    recovered: int
+    reading: object
+
+
+class Memory:
+    """What a scanner has learnt. It serves every log that is read for the same consumer."""
+
+    def __init__(self) -> None:
+        self.tests: Cache[bytes, tuple[TestSite, bool]] = Cache(2)
+        self.assertions: Cache[bytes, tuple[AssertionSite, bool]] = Cache(4)
+        self.calls: Cache[bytes, tuple[CallSite, bool]] = Cache(4)
+        self.tails: Cache[bytes, Cond] = Cache(6)
+        self.recovered_tails: Cache[bytes, Cond] = Cache(2)
+        self.conds: Cache[tuple[object, ...], Cond] = Cache(6)
+        self.guesses: Cache[bytes, list[_Guess]] = Cache(6)
+        self.trails: Cache[int, bool] = Cache(2)  # Hashes of those that were logged once.
+        self.seen: dict[tuple[str, str | None], Cond] = {}  # By hash and `func`.
+
+    def cond(self, event: Event) -> Cond:
+        key = (
+            *(event.cond_hash, event.val, event.norm_flip, event.func),
+            *(event.file, event.line, event.cond_norm, event.cond_kind),
+        )
+        cond = self.conds.get(key)
+        if cond is None:
+            cond = Cond(event)
+            self.conds.keep(key, cond, 4 * len(cond.json))
+            self.note([cond])
+        return cond
+
+    def note(self, conds: list[Cond]) -> None:
+        for cond in conds[: MAX_SEEN - len(self.seen)]:
+            self.seen.setdefault((cond.hash, cond.func), cond)
+
+
+class Scanner(Generic[Reading]):
+    """Feeds the blocks of one log to its `Windows`. No block may end inside an event."""
+
+    def __init__(self, windows: Windows[Reading], memory: Memory, escaped: bool) -> None:
+        self.windows, self._memory, self._escaped = windows, memory, escaped
+        self.line = 1
+        self.recovered = 0
+
+    def scan(self, block: bytes) -> None:
+        at = 0
+        while at < len(block):
+            if not self._escaped:
+                at = self._scan_known(block, at)
+            if at < len(block):
+                at = self.read_plainly(block, at)
+
+    def read_plainly(self, block: bytes, at: int) -> int:
+        """Take one event, or one unreadable line, and return where it ends."""
+        event, end, recovered = read_event(block, at, self._escaped)
+        if event:
+            self.recovered += recovered
+            self._feed(event)
+        elif not is_blank(block[at:end]):
+            self.windows.problems.unreadable(self.line, block[at:end])
+        self.line += block.count(b"\n", at, end)
+        return end
+
+    def _feed(self, event: Event) -> None:
+        windows, line = self.windows, self.line
+        test_id, call_id = event.test_id or 0, event.invocation_id or 0
+        if event.type == "cond":
+            windows.conds(line, event.test_id, event.invocation_id, [self._memory.cond(event)])
+        elif event.type == "invocation_start":
+            windows.call(line, test_id, Call(call_id, CallSite(event)))
+        elif event.type == "invocation_end":
+            windows.end_call(line, test_id, call_id)
+        elif event.type == "test_start":
+            windows.start_test(line, test_id, TestSite(event))
+        elif event.type == "test_end":
+            windows.end_test(line, test_id, event.status)
+        elif event.type == "assertion_end":
+            windows.end_assertion(line, test_id)
+        else:
+            site = AssertionSite(event)
+            window = windows.assertion(line, event.ts, test_id, event.assert_id, site)
+            if event.type == "assertion_begin":
+                windows.begin_assertion(window)
+
+    def _scan_known(self, block: bytes, at: int) -> int:
+        """Take events for as long as the shortcuts apply. The hot loop, hence long and flat."""
+        windows, memory, match = self.windows, self._memory, _EVENT.match
+        while True:
+            found = match(block, at)
+            if found is None:
+                end = self._scan_conds(block, at)
+                if end == at:
+                    return at
+                at = end
+                continue
+            kind = found.lastindex
+            if kind == _CALL:
+                end = self._scan_call(block, found)
+                if not end:
+                    return at
+                at = end
+                continue
+            if kind == _ASSERTION:
+                ts, test_id, assert_id, tail = found.group(1, 2, 3, 4)
+                assertion = memory.assertions.get(tail) or _learn(
+                    memory.assertions, tail, found[0], AssertionSite
+                )
+                if not assertion:
+                    return at
+                self.recovered += assertion[1]
+                windows.assertion(self.line, ts, int(test_id), int(assert_id), assertion[0])
+            elif kind == _TEST_START:
+                tail = found[11]
+                test = memory.tests.get(tail) or _learn(memory.tests, tail, found[0], TestSite)
+                if not test:
+                    return at
+                self.recovered += test[1]
+                windows.start_test(self.line, int(found[10]), test[0])
+            elif kind == _TEST_END:
+                windows.end_test(self.line, int(found[12]), found[13].decode())
+            else:
+                windows.end_call(self.line, int(found[14]), int(found[15]))
+            self.line += 1
+            at = found.end()
+
+    def _scan_call(self, block: bytes, start: re.Match[bytes]) -> int:
+        """Take a whole call if it ends within the second, else its start. Return the end, or 0."""
+        memory = self._memory
+        ts, ids, test_id, call_id, segment, tail = start.group(1, 5, 6, 7, 8, 9)
+        known = memory.calls.get(tail) or _learn(memory.calls, tail, start[0], CallSite)
+        if not known:
+            return 0
+        site, recovered = known
+        at = start.end()
+        head = b'{"ts":"%b","type":"cond",%b"func":' % (ts, ids)
+        last = b'{"ts":"%b","type":"invocation_end",%b%b"status":"OK","duration_ms":0}\n' % (
+            ts,
+            ids,
+            segment,
+        )
+        for guess in memory.guesses.get(tail, ()):
+            end = at + guess.size + guess.count * len(head)
+            if block.startswith(last, end) and block.startswith(head.join(guess.tails), at):
+                break
+        else:
+            learnt = self._learn_trail(block, at, head, last, tail, site)
+            if learnt is None:
+                self.windows.call(self.line, int(test_id), Call(int(call_id), site))
+                self.line += 1
+                self.recovered += recovered
+                return at
+            guess = learnt
+            end = at + guess.size + guess.count * len(head)
+        call: Call[Reading] = Call(int(call_id), site, guess.reading)  # type: ignore[arg-type]
+        self.windows.call(self.line, int(test_id), call)
+        self.line += guess.count + 2
+        self.recovered += recovered + guess.recovered
+        return end + len(last)
+
+    def _learn_trail(
+        self, block: bytes, at: int, head: bytes, last: bytes, tail: bytes, site: CallSite
+    ) -> _Guess | None:
+        """The lines at `at`, if all begin with `head` up to `last`."""
+        run = _CONDS.match(block, at) if block.startswith(head, at) else None
+        end = run.end() if run else at
+        if not block.startswith(last, end):
+            return None
+        tails = block[at:end].split(head)
+        trail, recovered = self._conds_of(tails)
+        if len(trail) + 1 < len(tails):
+            return None
+        reading = self.windows.consumer.read_call(site, trail, True)
+        guess = _Guess(tails, len(trail), end - at - len(trail) * len(head), recovered, reading)
+        memory, key = self._memory, hash((tail, *trail))
+        if key not in memory.trails:
+            memory.trails.keep(key, True, 0)
+        elif guess.size < _MAX_GUESS_BYTES:
+            guesses = [guess, *memory.guesses.get(tail, ())][:_GUESSES_PER_SITE]
+            memory.guesses.keep(tail, guesses, 3 * guess.size + 1000)
+        return guess
+
+    def _scan_conds(self, block: bytes, at: int) -> int:
+        """Take a run of conditions with the same head, and return where it ends."""
+        run = _CONDS.match(block, at)
+        if run is None:
+            return at
+        head, _, test_id, call_id = run.groups()
+        tails = run[0].split(head)
+        trail, recovered = self._conds_of(tails)
+        if len(trail) + 1 < len(tails):
+            # Finish the run plainly: matching it anew after each odd line would not be linear.
+            while at < run.end():
+                at = self.read_plainly(block, at)
+            return at
+        self.windows.conds(
+            self.line, int(test_id) if test_id else None, int(call_id) if call_id else None, trail
+        )
+        self.line += len(trail)
+        self.recovered += recovered
+        return run.end()
+
+    def _conds_of(self, tails: list[bytes]) -> tuple[list[Cond], int]:
+        """The conditions up to the first tail that is none, and how many were recovered."""
+        memory = self._memory
+        try:
+            return list(map(memory.tails.__getitem__, tails[1:])), 0
+        except KeyError:
+            pass
+        trail, recovered = [], 0
+        for tail in tails[1:]:
+            cond = memory.tails.get(tail)
+            if cond is None:
+                cond = memory.recovered_tails.get(tail)
+                recovered += cond is not None
+            if cond is None:
+                read = read_line(_ANY_COND + tail) if tail.endswith(b"\n") else None
+                if read is None or read.event is None:
+                    break
+                known = memory.recovered_tails if read.recovered else memory.tails
+                cond = known.keep(tail, memory.cond(read.event), 4 * len(tail))
+                recovered += read.recovered
+            trail.append(cond)
+        return trail, recovered
+
+
+def _learn(
+    known: Cache[bytes, tuple[Site, bool]], tail: bytes, line: bytes, make: Callable[[Event], Site]
+) -> tuple[Site, bool] | None:
+    read = read_line(line)
+    if read is None or read.event is None:
+        return None
+    return known.keep(tail, (make(read.event), read.recovered), 4 * len(tail))

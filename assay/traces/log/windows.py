@@ -1,0 +1,320 @@
+"""Events to windows: each assertion with the calls before it and the calls inside it.
+
+Events are partitioned by `test_id`. A window is held until its test ends, since a failure is logged
+after the fact and a call may outlast the assertion; then windows leave in the order of the log.
+Ids that two processes share are reported and their windows marked: the log cannot part them.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import Generic, Optional, Protocol, TypeVar, Union
+
+import msgspec
+
+from assay.traces.log.events import Event
+from assay.traces.log.problems import Problems
+from assay.traces.log.sites import AssertionSite, CallSite, Cond, TestSite, Trail
+
+HELD_PER_TEST = 500  # A failure can point this many assertions back.
+MAX_OPEN_TESTS = 1000  # Past this the oldest is taken to have crashed.
+MAX_WAITING = 20_000  # Finished windows behind an unfinished one; past this they overtake it.
+
+Reading = TypeVar("Reading")  # What a consumer makes of a call's conditions.
+Time = Union[bytes, str, float, None]
+
+
+class Call(msgspec.Struct, Generic[Reading], gc=False):
+    id: int
+    site: CallSite
+    reading: Optional[Reading] = None  # None while the call is open.
+
+
+class Test(Generic[Reading]):
+    __slots__ = (
+        *("brackets", "clash", "early", "explained", "held", "id", "last_assert", "last_call"),
+        *("latest", "line", "open_calls", "prefix", "run", "site"),
+    )
+
+    def __init__(self, test_id: int, site: TestSite, run: int, line: int) -> None:
+        self.id, self.site, self.run, self.line = test_id, site, run, line
+        self.held: list[Window[Reading]] = []
+        self.latest: Window[Reading] | None = None  # The one that takes oracle calls.
+        self.brackets: list[Window[Reading]] = []  # Begun and not ended.
+        self.prefix: list[Call[Reading]] = []
+        self.early: list[Call[Reading]] = []  # Oracle calls that no assertion came before.
+        self.open_calls: dict[int, tuple[Call[Reading], list[Cond]]] = {}
+        self.last_assert = self.last_call = -1
+        self.explained = False  # The listener has said why the test did not pass.
+        self.clash = False
+
+
+class Window(msgspec.Struct, Generic[Reading], gc=False):
+    test: Test[Reading]
+    line: int
+    ts: Time
+    assert_id: Optional[int]
+    site: AssertionSite
+    prefix: list[Call[Reading]]
+    oracle: list[Call[Reading]]
+    outcome: str = "passed"
+    failure_of: Optional[int] = None
+    ready: bool = False
+
+
+class Consumer(Protocol[Reading]):
+    def read_call(self, site: CallSite, trail: Trail, finished: bool) -> Reading:
+        """Interpret a call. The result may be reused for the same site and trail."""
+
+    def take_windows(self, windows: list[Window[Reading]]) -> None: ...
+
+    def take_test(self, test: Test[Reading]) -> None:
+        """A test is over. Its `prefix` and `early` hold the calls that no assertion followed."""
+
+    def take_loose(self, test: Test[Reading] | None, trail: Trail) -> None:
+        """Conditions outside any call: in set-up, or with no test on another thread."""
+
+
+class Runs:
+    """Numbers the runs of a log. Ids count per process, so a known id begins a new run."""
+
+    def __init__(self) -> None:
+        self.number = 0
+        self._known = range(0)
+        self._strays: set[int] = set()  # Known too, but not next to the range.
+
+    def start_test(self, test_id: int) -> int:
+        """The run that this test belongs to."""
+        if not self.number or test_id in self._known or test_id in self._strays:
+            self.number += 1
+            self._known, self._strays = range(test_id, test_id), set()
+        self._strays.add(test_id)
+        stop = self._known.stop
+        while stop in self._strays:
+            self._strays.remove(stop)
+            stop += 1
+        self._known = range(self._known.start, stop)
+        return self.number
+
+
+class Windows(Generic[Reading]):
+    """The state of one log. Each method takes one kind of event, with its line."""
+
+    def __init__(self, consumer: Consumer[Reading], problems: Problems, runs: Runs) -> None:
+        self.consumer, self.problems, self.runs = consumer, problems, runs
+        self.tests: dict[int, Test[Reading]] = {}
+        self._cut_off: dict[int, Test[Reading]] = {}  # Open when the latest run began.
+        self._queue: deque[Window[Reading]] = deque()
+        self._overtake_at = MAX_WAITING
+        self._has_adopted = False
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.runs.number or self._has_adopted)
+
+    def start_test(self, line: int, test_id: int, site: TestSite) -> None:
+        before = self.runs.number
+        run = self.runs.start_test(test_id)
+        if self.tests:
+            if run != before or test_id in self.tests:
+                self._cut_off = dict(self.tests)
+                self.finish()
+            elif len(self.tests) >= MAX_OPEN_TESTS:
+                self._abandon(next(iter(self.tests.values())))
+        self.tests[test_id] = Test(test_id, site, run, line)
+
+    def end_test(self, line: int, test_id: int, status: str | None) -> None:
+        test = self.tests.get(test_id) or self._adopt(line, test_id)
+        if status == "FAILED" and not test.explained:
+            for window in test.held:
+                window.outcome = "unknown"
+        self._close(test)
+
+    def assertion(
+        self, line: int, ts: Time, test_id: int, assert_id: int | None, site: AssertionSite
+    ) -> Window[Reading]:
+        test = self.tests.get(test_id) or self._adopt(line, test_id)
+        if assert_id is not None:
+            if assert_id <= test.last_assert:
+                self._clash(line, test, f"assertion {assert_id} comes again")
+            test.last_assert = assert_id
+        window = Window(test, line, ts, assert_id, site, test.prefix, test.early)
+        if site.verdict:
+            self._take_verdict(test, window, site.verdict)
+        else:
+            test.latest = window
+        test.prefix, test.early = [], []
+        test.held.append(window)
+        self._queue.append(window)
+        if len(test.held) > 2 * HELD_PER_TEST:
+            self._release_oldest(test)
+        return window
+
+    def begin_assertion(self, window: Window[Reading]) -> None:
+        """`window` came from an `assertion_begin`, so it lasts until its `assertion_end`."""
+        window.test.brackets.append(window)
+        del window.test.brackets[:-HELD_PER_TEST]
+
+    def end_assertion(self, line: int, test_id: int) -> None:
+        test = self.tests.get(test_id) or self._adopt(line, test_id)
+        del test.brackets[-1:]
+        test.latest = test.brackets[-1] if test.brackets else None
+
+    def call(self, line: int, test_id: int, call: Call[Reading]) -> None:
+        """A call begins. If it has no `reading` yet, its conditions and its end are to come."""
+        test = self.tests.get(test_id) or self._adopt(line, test_id)
+        if call.id <= test.last_call:
+            self._clash(line, test, f"call {call.id} comes after call {test.last_call}")
+            if call.id in test.open_calls:
+                self._end_call(test, call.id, finished=False)
+        test.last_call = call.id
+        if call.reading is None:
+            test.open_calls[call.id] = (call, [])
+        in_oracle = call.site.in_oracle
+        if in_oracle is None:
+            in_oracle = _is_inside(call.site, test)
+        if not in_oracle:
+            test.prefix.append(call)
+        elif test.latest:
+            test.latest.oracle.append(call)
+        else:
+            test.early.append(call)
+
+    def conds(self, line: int, test_id: int | None, call_id: int | None, trail: Trail) -> None:
+        test = None if test_id is None else self.tests.get(test_id)
+        if call_id is None:
+            self.consumer.take_loose(test, trail)
+            return
+        if test_id is None:
+            test = next((t for t in self.tests.values() if call_id in t.open_calls), None)
+        elif test is None:
+            test = self._adopt(line, test_id)
+        if test and call_id in test.open_calls:
+            test.open_calls[call_id][1].extend(trail)
+        else:
+            for offset in range(len(trail)):
+                self._stray(line + offset, test, call_id)
+
+    def end_call(self, line: int, test_id: int, call_id: int) -> None:
+        test = self.tests.get(test_id) or self._adopt(line, test_id)
+        if call_id in test.open_calls:
+            self._end_call(test, call_id, finished=True)
+        else:
+            self._stray(line, test, call_id)
+
+    def finish(self) -> None:
+        """The log or the run is over, so the tests that are open will never end."""
+        for test in list(self.tests.values()):
+            self._abandon(test)
+
+    def _end_call(self, test: Test[Reading], call_id: int, finished: bool) -> None:
+        call, trail = test.open_calls.pop(call_id)
+        call.reading = self.consumer.read_call(call.site, trail, finished)
+
+    def _take_verdict(self, test: Test[Reading], event: Window[Reading], verdict: str) -> None:
+        event.outcome = verdict
+        test.explained = test.explained or verdict != "passed"
+        if verdict != "failed":
+            return
+        if not event.site.line:  # An uncaught exception, perhaps from the last one's arguments.
+            self._doubt_last(test)
+            return
+        place = (event.site.file, event.site.line)
+        for window in reversed(test.held):
+            if (window.site.file, window.site.line) == place:
+                if not window.site.verdict:
+                    window.outcome, event.failure_of = "failed", window.assert_id
+                return
+
+    def _doubt_last(self, test: Test[Reading]) -> None:
+        """The test stopped short. An assertion passed only if the log shows that it was over."""
+        doubtful = [w for w in test.held if any(call.reading is None for call in w.oracle)]
+        if test.held and test.held[-1] is test.latest and not test.prefix:
+            doubtful.append(test.held[-1])
+        for window in doubtful + test.brackets:
+            if window.outcome == "passed":
+                window.outcome = "unknown"
+
+    def _abandon(self, test: Test[Reading]) -> None:
+        self.problems.unfinished(test.line, test.site.full or str(test.id))
+        self._doubt_last(test)
+        self._close(test)
+
+    def _close(self, test: Test[Reading]) -> None:
+        while test.open_calls:
+            self._end_call(test, next(iter(test.open_calls)), finished=False)
+        del self.tests[test.id]
+        held = test.held
+        # Windows are not tracked by the garbage collector, so their cycles are broken here.
+        test.held, test.latest, test.brackets = [], None, []
+        self.consumer.take_test(test)
+        if len(held) == len(self._queue):
+            self._queue.clear()
+            self.consumer.take_windows(held)
+        else:
+            self._release(held)
+
+    def _release_oldest(self, test: Test[Reading]) -> None:
+        """Keep memory flat in a long test."""
+        old = test.held[:-HELD_PER_TEST]
+        busy, done = [], []
+        for window in old:
+            is_open = any(call.reading is None for call in window.prefix + window.oracle)
+            is_open = is_open or window is test.latest or any(window is w for w in test.brackets)
+            (busy if is_open else done).append(window)
+        if len(busy) > HELD_PER_TEST // 2:  # Calls do not nest so deep: their ends are missing.
+            for window in busy:
+                for call in window.prefix + window.oracle:
+                    if call.reading is None:
+                        self._end_call(test, call.id, finished=False)
+            busy, done, test.brackets = [], old, []
+        test.held[: len(old)] = busy
+        self._release(done)
+
+    def _release(self, windows: list[Window[Reading]]) -> None:
+        for window in windows:
+            window.ready = True
+        ready = []
+        while self._queue and self._queue[0].ready:
+            ready.append(self._queue.popleft())
+        if len(self._queue) > self._overtake_at:
+            ready += [window for window in self._queue if window.ready]
+            self._queue = deque(window for window in self._queue if not window.ready)
+            self._overtake_at = len(self._queue) + MAX_WAITING
+        self.consumer.take_windows(ready)
+
+    def _adopt(self, line: int, test_id: int) -> Test[Reading]:
+        """A test for an event that has none open."""
+        if len(self.tests) >= MAX_OPEN_TESTS:
+            self._abandon(next(iter(self.tests.values())))
+        self._has_adopted = True
+        earlier = self._cut_off.get(test_id)
+        if earlier:
+            test: Test[Reading] = Test(test_id, earlier.site, earlier.run, line)
+            self._clash(line, test, "it goes on after another run began")
+        else:
+            test = Test(test_id, TestSite(Event("test_start")), self.runs.number or 1, line)
+            self.problems.unstarted(line, test_id)
+        self.tests[test_id] = test
+        return test
+
+    def _clash(self, line: int, test: Test[Reading], sign: str) -> None:
+        if not test.clash:
+            test.clash = True
+            self.problems.clash(line, test.id, sign)
+
+    def _stray(self, line: int, test: Test[Reading] | None, call_id: int) -> None:
+        if test and test.id in self._cut_off:
+            self._clash(line, test, f"call {call_id} of another run goes on")
+        self.problems.stray(line, call_id)
+
+
+def _is_inside(call: CallSite, test: Test[Reading]) -> bool:
+    """Whether a call with no `in_oracle` belongs to the latest assertion."""
+    if test.brackets or test.latest is None:
+        return bool(test.brackets)
+    site = test.latest.site
+    if call.file != site.file or call.line is None or site.line is None:
+        return False
+    is_quoted = bool(call.expr and site.raw and call.expr in site.raw)
+    return call.line == site.line or (call.line > site.line and is_quoted)

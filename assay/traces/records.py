@@ -1,0 +1,148 @@
+"""A triple and its parts, as `extract` yields them and as each line of its output decodes."""
+
+from __future__ import annotations
+
+from typing import Literal, Optional
+
+import msgspec
+
+FORMAT_VERSION = 1
+
+
+class Test(msgspec.Struct, frozen=True):
+    """All None when the log lacks the test's `test_start`."""
+
+    suite: Optional[str]
+    name: Optional[str]
+    full: Optional[str]
+    file: Optional[str]
+    line: Optional[int]
+
+
+class Assertion(msgspec.Struct, frozen=True):
+    assert_id: Optional[int]
+    macro: Optional[str]
+    file: Optional[str]
+    line: Optional[int]
+    raw: Optional[str]  # Its arguments as the source had them, or the listener's message.
+
+
+class Call(msgspec.Struct, frozen=True):
+    invocation_id: int
+    call_file: Optional[str]
+    call_line: Optional[int]
+    call_expr: Optional[str]
+
+
+class Condition(msgspec.Struct, frozen=True):
+    """`val` is the value as written in the source; that of `cond_norm` is `val ^ flip`."""
+
+    file: Optional[str]
+    line: Optional[int]
+    cond_norm: Optional[str]
+    cond_hash: str
+    cond_kind: Optional[str]
+    val: int
+    flip: int
+
+
+class Match(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A static chain that a call took."""
+
+    source: str  # The path of its `chains.meta.json`.
+    chain_id: int  # Its position among the function's chains.
+    cond_hashes: list[tuple[str, bool]]
+    meta_chain_id: str
+    return_expr: Optional[str]  # In the meta's words.
+    rules: list[str] = []  # Those that the match needed; none for an exact one.
+
+
+class Diff(msgspec.Struct, frozen=True, omit_defaults=True):
+    op: Literal["keep", "flip", "subst", "del", "ins"]
+    run_idx: Optional[int] = None
+    st_idx: Optional[int] = None
+
+
+class ApproxMatch(msgspec.Struct, frozen=True):
+    """A static chain that is near to what a call did, and how they differ."""
+
+    source: str
+    chain_id: int
+    score: float
+    lcp: int
+    lcs: int
+    diffs: list[Diff]
+    meta_chain_id: str
+
+
+class Focal(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The function that the test called, matched on its own conditions."""
+
+    func_hash: str
+    signature: str
+    matched_static: list[Match]
+    approx_static: list[ApproxMatch] = []
+
+
+class Invocation(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A call's whole chain, callees included, under the function of its first condition."""
+
+    func_hash: Optional[str]
+    signature: Optional[str] = None
+    matched_static: list[Match] = []
+    approx_static: list[ApproxMatch] = []
+    approx_skipped: bool = False  # The chain was too long to align.
+    focal: Optional[Focal] = None
+
+
+class Origin(msgspec.Struct, frozen=True):
+    log: str
+    line: int  # Of the assertion's event, from 1.
+    run: int  # Among the runs appended to that log, from 1.
+
+
+class Triple(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One assertion, the calls before it and inside it, and the conditions that each met."""
+
+    test: Test
+    assertion: Assertion
+    prefix: list[Call]
+    oracle_calls: list[Call]
+    cond_chains: dict[int, list[Condition]]  # By `invocation_id`, with loops compressed.
+    invocations: dict[int, Invocation]
+    version: int
+    window: Literal["logged", "inferred"]
+    outcome: Literal["passed", "failed", "skipped", "unknown"]
+    origin: Origin
+    failure_of: Optional[int] = None  # On a listener's failure, the `assert_id` that failed.
+    clash: bool = False  # Two processes wrote this test's id at once.
+    count: Optional[int] = None  # With `unique`, how many records this one stands for.
+
+
+class Summary(msgspec.Struct):
+    """Counts over all logs. The first four cover what the filters selected."""
+
+    tests: int = 0
+    assertions: int = 0
+    calls: int = 0
+    matched: int = 0  # Calls with a `matched_static` or a `focal.matched_static`.
+    recovered: int = 0  # Events that are not valid JSON.
+    skipped: int = 0  # Lines that could not be read or placed.
+    loose_conditions: int = 0  # Those outside any call.
+    damaged_logs: int = 0  # With skipped lines, a cut stream or clashing ids.
+    unusable_logs: int = 0  # With text and not one event.
+
+    def add(self, other: Summary) -> None:
+        for name in self.__struct_fields__:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+
+    def __str__(self) -> str:
+        return (
+            f"{_count(self.tests, 'test')}, {_count(self.assertions, 'assertion')}, "
+            f"{_count(self.calls, 'call')}, {self.matched} matched, {self.recovered} recovered, "
+            f"{self.skipped} skipped, {_count(self.loose_conditions, 'condition')} outside a call"
+        )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

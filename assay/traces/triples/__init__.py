@@ -1,0 +1,1 @@
+"""Extraction: windows to JSON lines, in one process or many."""

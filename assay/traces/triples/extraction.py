@@ -1,0 +1,192 @@
+"""`extract`: logs and meta in, triples out, a block at a time."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from assay.core.diagnostics import StrPath, Warn, ignore
+from assay.core.output import open_output, refuse_overwrite
+from assay.core.progress import Advance
+from assay.core.workers import default_jobs, ordered_map
+from assay.traces.chains.matching import Approx
+from assay.traces.chains.meta import Meta, load_meta
+from assay.traces.chains.stale import check_meta
+from assay.traces.log.blocks import iter_log
+from assay.traces.log.reading import LogReader, Logs, log_paths, refuse_if_all_unusable
+from assay.traces.log.scanner import Memory
+from assay.traces.records import Summary, Triple
+from assay.traces.triples.parts import Part, PartResult, Setup, iter_parts, read_part
+from assay.traces.triples.render import Batch, Options, Rendered, Renderer
+from assay.traces.triples.selection import Moment, select
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Chunk = tuple[bytes, list[bytes]]  # JSON lines, and the key of each for `unique`.
+
+_MAX_AHEAD = 16  # Parts in flight. The writer cannot keep up with more, and each takes memory.
+
+
+def extract(
+    logs: Logs,
+    meta: StrPath | None = None,
+    *,
+    dedupe_conds: bool = False,
+    approx_match: bool = False,
+    approx_topk: int = 3,
+    approx_threshold: float = 0.6,
+    suite: str | None = None,
+    test: str | None = None,
+    since: Moment | None = None,
+    until: Moment | None = None,
+    escaped: bool = False,
+    unique: bool = False,
+    executor: Executor | None = None,
+    warn: Warn = ignore,
+) -> Extraction:
+    """The triples of one log or several, matched against the `meta` folder if there is one.
+
+    Paths, options and meta are checked at once; the logs are read as the result is iterated or
+    written. The keywords are the command's flags. Any `executor` gives the same records.
+    """
+    approx = Approx(approx_topk, approx_threshold) if approx_match else None
+    options = Options(select(suite, test, since, until), approx, dedupe_conds, escaped, unique)
+    return Extraction(log_paths(logs, warn), meta, options, executor, warn)
+
+
+class Extraction:
+    """What `extract` returns. Each iteration, and each `write`, reads the logs anew."""
+
+    summary: Summary
+    """The counts of the latest reading, complete once it has ended."""
+
+    def __init__(
+        self,
+        logs: list[str],
+        meta: StrPath | None,
+        options: Options,
+        executor: Executor | None,
+        warn: Warn,
+    ) -> None:
+        self._logs, self._options, self._executor, self._warn = logs, options, executor, warn
+        self._meta_root = None if meta is None else os.fspath(meta)
+        self._meta = Meta() if meta is None else load_meta(meta, warn)
+        self.summary = Summary()
+
+    def __iter__(self) -> Iterator[Triple]:
+        decode = msgspec.json.Decoder(Triple).decode_lines
+        for lines in self._iter_lines(None):
+            yield from decode(lines)
+
+    def write(self, path: StrPath, advance: Advance | None = None) -> Summary:
+        """Write JSON lines to `path`, whole or not at all; `-` is standard output.
+
+        `advance` is told of each number of unpacked bytes that has been read.
+        """
+        refuse_overwrite(path, [*self._logs, *self._meta.files])
+        with open_output(path) as file:
+            file.writelines(self._iter_lines(advance))
+        return self.summary
+
+    def _iter_lines(self, advance: Advance | None) -> Iterator[bytes]:
+        chunks = self._iter_chunks(advance)
+        if not self._options.unique:
+            return (lines for lines, _ in chunks)
+        from assay.traces.triples.unique import first_of_each
+
+        return first_of_each(chunks)
+
+    def _iter_chunks(self, advance: Advance | None) -> Iterator[Chunk]:
+        run = _Run(self._meta, self._options, self._warn, advance)
+        self.summary = run.summary
+        if self._executor is None:
+            yield from run.read_in_order(self._logs)
+        else:
+            root = self._meta_root and os.path.abspath(self._meta_root)
+            setup = Setup(os.urandom(16), root, os.getcwd(), self._options)
+            yield from run.read_shared(self._logs, setup, self._executor)
+        refuse_if_all_unusable(self._logs, run.summary)
+        if self._meta_root is not None:
+            check_meta(self._meta_root, self._meta, run.memory.seen.values(), self._warn)
+
+
+class _Run:
+    """One reading of the logs."""
+
+    def __init__(self, meta: Meta, options: Options, warn: Warn, advance: Advance | None) -> None:
+        self._renderer, self._escaped = Renderer(meta, options), options.escaped
+        self._warn, self._advance = warn, advance or (lambda amount: None)
+        self.memory, self.summary = Memory(), Summary()
+
+    def read_in_order(self, logs: list[str]) -> Iterator[Chunk]:
+        for log in logs:
+            reader = self._open(log)
+            yield from self._scan(reader, iter_log(log, reader.problems.from_stream))
+            yield self._close(reader)
+
+    def read_shared(self, logs: list[str], setup: Setup, executor: Executor) -> Iterator[Chunk]:
+        """Workers read ahead, also into later logs; their results are taken in order."""
+        sent: deque[tuple[LogReader[Rendered], Part]] = deque()
+
+        def parts() -> Iterator[Part]:
+            for log in logs:
+                reader = self._open(log)
+                for part in iter_parts(setup, log, reader.problems.from_stream):
+                    if reader.is_hopeless:
+                        break
+                    sent.append((reader, part))
+                    yield part
+
+        current = None
+        for result in ordered_map(
+            read_part, parts(), executor, min(4 * default_jobs(), _MAX_AHEAD)
+        ):
+            reader, part = sent.popleft()
+            if current and current is not reader:
+                yield self._close(current)
+            current = reader
+            if result and not reader.windows.tests:
+                self._advance(len(part.content))
+                yield self._accept(reader, result)
+            else:
+                yield from self._scan(reader, part.blocks())
+            if result:
+                self.memory.note(result.seen)
+        if current:
+            yield self._close(current)
+
+    def _open(self, log: str) -> LogReader[Rendered]:
+        return LogReader(log, self._renderer, self.memory, self._escaped, self._warn)
+
+    def _scan(self, reader: LogReader[Rendered], blocks: Iterator[bytes]) -> Iterator[Chunk]:
+        for block in blocks:
+            if reader.is_hopeless:
+                return
+            reader.scanner.scan(block)
+            self._advance(len(block))
+            yield self._chunk(reader, self._renderer.take_batch())
+
+    def _accept(self, reader: LogReader[Rendered], result: PartResult) -> Chunk:
+        runs = list(map(reader.windows.runs.start_test, result.test_ids))
+        chunk = self._chunk(reader, result.batch, reader.scanner.line - 1, runs)
+        reader.scanner.line += result.lines
+        return chunk
+
+    def _close(self, reader: LogReader[Rendered]) -> Chunk:
+        self.summary.add(reader.close())
+        return self._chunk(reader, self._renderer.take_batch())
+
+    def _chunk(
+        self,
+        reader: LogReader[Rendered],
+        batch: Batch,
+        lines_before: int = 0,
+        runs: list[int] | None = None,
+    ) -> Chunk:
+        self.summary.add(batch.summary)
+        return batch.join(msgspec.json.encode(reader.name), lines_before, runs), batch.keys

@@ -1,0 +1,203 @@
+"""Windows to the JSON lines that `records.Triple` describes.
+
+A record is a list of pieces, most of them shared with other records, which are joined only when it
+is written. So a worker sends back little, and need not know where in the log it is: `Batch.join`
+fills in the line and the run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.json import encode
+
+from assay.traces.cache import Cache
+from assay.traces.chains.focal import Focuser
+from assay.traces.chains.loops import compress
+from assay.traces.chains.matching import Approx, describe
+from assay.traces.chains.meta import Meta
+from assay.traces.log.sites import CallSite, Trail
+from assay.traces.log.windows import Call, Test, Window
+from assay.traces.records import FORMAT_VERSION, Summary
+from assay.traces.triples.selection import Selection
+
+_MAX_CACHED_TRAIL = 5000
+_ENDINGS = {
+    (inferred, outcome): b'},"version":%d,"window":"%b","outcome":"%b",'
+    % (FORMAT_VERSION, b"inferred" if inferred else b"logged", outcome.encode())
+    for inferred in (False, True)
+    for outcome in ("passed", "failed", "skipped", "unknown")
+}
+
+
+class Options(NamedTuple):
+    selection: Selection | None
+    approx: Approx | None
+    dedupe_conds: bool
+    escaped: bool
+    unique: bool
+
+
+class Rendered(NamedTuple):
+    """A call's entries in `cond_chains` and in `invocations`, where it may have none."""
+
+    chain: bytes
+    invocation: bytes
+    matched: bool
+    identity: bytes  # Of its compressed chain, when records are to be unique.
+
+
+class Batch:
+    """Records in the order of the log, each lacking only its origin."""
+
+    def __init__(self) -> None:
+        self.pieces: list[bytes] = []
+        self.origins: list[tuple[int, int, int]] = []  # The piece to fill in, the line, the run.
+        self.keys: list[bytes] = []  # What `unique` compares.
+        self.summary = Summary()
+
+    def join(self, log: bytes, lines_before: int = 0, runs: Sequence[int] | None = None) -> bytes:
+        """The JSON lines. `runs` translates the numbers that a worker gave its tests."""
+        pieces = self.pieces
+        ending = b'"origin":{"log":%b,"line":%%d,"run":%%d}}\n' % log.replace(b"%", b"%%")
+        for at, line, run in self.origins:
+            pieces[at] = ending % (lines_before + line, run if runs is None else runs[run])
+        return b"".join(pieces)
+
+
+class Renderer:
+    """The consumer of windows that makes triples."""
+
+    def __init__(self, meta: Meta, options: Options) -> None:
+        self._meta, self._options = meta, options
+        self._focuser = Focuser(meta)
+        self._by_trail: Cache[tuple[object, ...], Rendered] = Cache(8)
+        self._by_chain: Cache[tuple[object, ...], Rendered] = Cache(10)
+        self._batch = Batch()
+
+    def take_batch(self) -> Batch:
+        """The records made since the last time."""
+        batch, self._batch = self._batch, Batch()
+        return batch
+
+    def read_call(self, site: CallSite, trail: Trail, finished: bool) -> Rendered:
+        if len(trail) > _MAX_CACHED_TRAIL:
+            return self._read_call(site, trail, finished)
+        key = (site.expr, site.target, finished, *trail)
+        rendered = self._by_trail.get(key)
+        if rendered is None:
+            rendered = self._read_call(site, trail, finished)
+            size = 8 * len(trail) + len(rendered.chain) + len(rendered.invocation)
+            self._by_trail.keep(key, rendered, size)
+        return rendered
+
+    def take_windows(self, windows: list[Window[Rendered]]) -> None:
+        selection, batch = self._options.selection, self._batch
+        if selection:
+            windows = [
+                w
+                for w in windows
+                if selection.wants_test(w.test.site) and selection.wants_time(w.ts)
+            ]
+        if self._options.unique:
+            batch.keys += map(_key, windows)
+        pieces, summary = batch.pieces, batch.summary
+        summary.assertions += len(windows)
+        for window in windows:
+            test = window.test
+            number = b"null" if window.assert_id is None else b"%d" % window.assert_id
+            pieces += (test.site.json, number, window.site.json)
+            inferred = _add_calls(pieces, summary, window.prefix, window.oracle)
+            pieces.append(_ENDINGS[inferred, window.outcome])
+            if window.failure_of is not None:
+                pieces.append(b'"failure_of":%d,' % window.failure_of)
+            if test.clash:
+                pieces.append(b'"clash":true,')
+            batch.origins.append((len(pieces), window.line, test.run))
+            pieces.append(b"")
+
+    def take_test(self, test: Test[Rendered]) -> None:
+        selection = self._options.selection
+        self._batch.summary.tests += selection is None or selection.wants_test(test.site)
+
+    def take_loose(self, test: Test[Rendered] | None, trail: Trail) -> None:
+        self._batch.summary.loose_conditions += len(trail)
+
+    def _read_call(self, site: CallSite, trail: Trail, finished: bool) -> Rendered:
+        chain = compress(trail)
+        focal = self._focuser.match(site, trail, chain, finished)
+        key = (focal, *chain)
+        rendered = self._by_chain.get(key)
+        if rendered is None:
+            invocation = describe(self._meta, chain, focal, self._options.approx)
+            shown = _first_of_each(chain) if self._options.dedupe_conds else chain
+            rendered = Rendered(
+                b'":[%b]' % b",".join([cond.json for cond in shown]),
+                b'":' + encode(invocation) if invocation else b"",
+                bool((invocation and invocation.matched_static) or (focal and focal.taken)),
+                _digest(encode([cond.step for cond in chain])) if self._options.unique else b"",
+            )
+            size = 16 * len(chain) + len(rendered.chain) + len(rendered.invocation)
+            self._by_chain.keep(key, rendered, size)
+        return rendered
+
+
+def _add_calls(
+    pieces: list[bytes],
+    summary: Summary,
+    prefix: list[Call[Rendered]],
+    oracle: list[Call[Rendered]],
+) -> bool:
+    """Add the four members that hold calls, and say whether any call lacked `in_oracle`."""
+    if not prefix and len(oracle) == 1 and oracle[0].reading:  # As most records are.
+        call = oracle[0]
+        number = b"%d" % call.id
+        chain, invocation, matched, _ = oracle[0].reading
+        pieces += (b'],"oracle_calls":[{"invocation_id":', number, call.site.json)
+        pieces += (b'],"cond_chains":{"', number, chain)
+        pieces += (b'},"invocations":{"', number, invocation) if invocation else _NO_INVOCATIONS
+        summary.calls += 1
+        summary.matched += matched
+        return call.site.in_oracle is None
+    chains: list[bytes] = []
+    invocations: list[bytes] = []
+    inferred = False
+    for calls, closing in ((prefix, b'],"oracle_calls":['), (oracle, b'],"cond_chains":{')):
+        opening = b'{"invocation_id":'
+        for call in calls:
+            assert call.reading is not None
+            number = b"%d" % call.id
+            chain, invocation, matched, _ = call.reading
+            pieces += (opening, number, call.site.json)
+            opening = b',{"invocation_id":'
+            chains += (b',"' if chains else b'"', number, chain)
+            if invocation:
+                invocations += (b',"' if invocations else b'"', number, invocation)
+            summary.matched += matched
+            inferred = inferred or call.site.in_oracle is None
+        pieces.append(closing)
+    pieces += (*chains, *_NO_INVOCATIONS, *invocations)
+    summary.calls += len(chains) // 3
+    return inferred
+
+
+_NO_INVOCATIONS = (b'},"invocations":{',)
+
+
+def _first_of_each(chain: Trail) -> Trail:
+    firsts = {cond.hash: cond for cond in reversed(chain)}
+    return [firsts.pop(cond.hash) for cond in chain if cond.hash in firsts]
+
+
+def _key(window: Window[Rendered]) -> bytes:
+    site = window.site
+    calls: Iterable[Call[Rendered]] = window.prefix + window.oracle
+    chains = sorted({call.reading.identity for call in calls if call.reading})
+    return _digest(b"".join([encode((site.file, site.line, site.macro)), *chains]))
+
+
+def _digest(data: bytes) -> bytes:
+    from hashlib import blake2b
+
+    return blake2b(data, digest_size=16).digest()

@@ -1,0 +1,20 @@
+"""One record for each key, with a count. Counts come last, so records wait in a scratch file."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterable, Iterator
+
+
+def first_of_each(chunks: Iterable[tuple[bytes, list[bytes]]]) -> Iterator[bytes]:
+    """From JSON lines and a key for each, the first line of every key."""
+    counts: dict[bytes, int] = {}
+    with tempfile.TemporaryFile() as firsts:
+        for lines, keys in chunks:
+            for line, key in zip(lines.split(b"\n"), keys):
+                if key not in counts:
+                    firsts.write(line + b"\n")
+                counts[key] = counts.get(key, 0) + 1
+        firsts.seek(0)
+        for line, count in zip(firsts, counts.values()):
+            yield b'%b,"count":%d}\n' % (line[: -len(b"}\n")], count)
