@@ -1,0 +1,56 @@
+"""Records to standard output, as a table for people or as JSON lines or CSV for scripts."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
+
+from assay.core.diagnostics import printable
+
+Record = Mapping[str, object]
+
+_MEASURED_ROWS = 1000  # Columns are as wide as these need, so that a long table can stream.
+_LAST_COLUMN = 100
+
+
+def print_records(
+    records: Iterable[Record], form: str, fields: Sequence[str], columns: Sequence[str]
+) -> None:
+    """JSON has every field of a record, CSV has `fields`, and the table has `columns`."""
+    if form == "json":
+        import json
+
+        for record in records:
+            print(json.dumps(record, ensure_ascii=False))
+    elif form == "csv":
+        from assay.core.spreadsheet import csv_line
+
+        rows = ([record.get(field) for field in fields] for record in records)
+        sys.stdout.writelines(map(csv_line, chain([fields], rows)))
+    else:
+        print_table(columns, ([_cell(record, column) for column in columns] for record in records))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Nothing at all is printed if there are no rows."""
+    rest = iter(rows)
+    first = list(islice(rest, _MEASURED_ROWS))
+    if not first:
+        return
+    widths = [max(map(len, column)) for column in zip(headings, *first)]
+    for row in chain([[heading.upper() for heading in headings]], first, rest):
+        print_row(row, widths)
+
+
+def print_row(cells: Sequence[str], widths: Sequence[int]) -> None:
+    last = cells[-1] if len(cells[-1]) <= _LAST_COLUMN else f"{cells[-1][: _LAST_COLUMN - 3]}..."
+    padded = [cell.ljust(width) for cell, width in zip(cells[:-1], widths)]
+    print(printable("  ".join([*padded, last]).rstrip()))
+
+
+def _cell(record: Record, column: str) -> str:
+    if column == "status" and record.get("error"):
+        return f"error: {record['error']}"
+    value = record.get(column)
+    return "-" if value is None else str(value).replace("\t", " ")

@@ -1,0 +1,1 @@
+"""Isabelle `use_theories` payloads to verdicts, for the whole payload and for each lemma."""

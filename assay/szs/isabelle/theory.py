@@ -1,0 +1,106 @@
+"""An Isabelle theory's text to its lemmas, and to what only the text shows, such as `sorry`.
+
+Comments, strings and cartouches are passed over. Commands that a theory defines for itself are not
+known, so a goal that one of them states needs its range from the caller.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+_GOAL_COMMANDS = ("lemma", "theorem", "corollary", "proposition", "schematic_goal")
+_NAME = r"(?:[\w']|\\<\^?\w{1,30}>)+"
+_WORD = re.compile(rf"{_NAME}(?:\.{_NAME})*")
+_HEADING = re.compile(
+    rf"""\s*(?:\(\s*in\s[^()]{{0,200}}\)\s*)?(?P<name>{_NAME}|"[^"\n]{{1,200}}")\s*"""
+    r"(?:\[[^:]{0,2000}\]\s*)?:(?!:)"
+)
+_OPENER = re.compile(r'\(\*|\{\*|"|`|\\<open>|‹')
+# For each opener: what may follow inside it. Group 1 nests deeper, and group 2 closes.
+_CARTOUCHE = re.compile(r"(\\<open>|‹)|(\\<close>|›)")
+_INSIDE = {
+    "(*": re.compile(r"(\(\*)|(\*\))"),
+    "{*": re.compile(r"((?!))|(\*\})"),
+    '"': re.compile(r'\\[\\"]|((?!))|(")'),
+    "`": re.compile(r"\\[\\`]|((?!))|(`)"),
+    "\\<open>": _CARTOUCHE,
+    "‹": _CARTOUCHE,
+}
+
+
+@dataclass(frozen=True)
+class LemmaSpec:
+    """A lemma's name, if it has one, and the lines that it covers, counted from 1."""
+
+    name: str | None
+    range: range
+    # `lemma_specs` keeps the text here, so that a `sorry` is seen without passing it again.
+    theory: str | None = field(default=None, compare=False, repr=False)
+
+
+def lemma_specs(body: str) -> list[LemmaSpec]:
+    """Each lemma, theorem and corollary, from its line to the line before the next one."""
+    return Theory(body).lemmas
+
+
+class Theory:
+    """The words of a theory's commands, by line."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self._code = _blanked(self._text)
+        breaks = [found.start() for found in re.finditer("\n", self._text)]
+        found = list(_WORD.finditer(self._code))
+        self._words = [each[0] for each in found]
+        self._lines = [bisect_right(breaks, each.start()) + 1 for each in found]
+        goals = [pair for pair in zip(found, self._lines) if pair[0][0] in _GOAL_COMMANDS]
+        stops = [line for _, line in goals[1:]] + [len(breaks) + 2]
+        self.lemmas = [
+            LemmaSpec(self._name_at(command.end()), range(line, max(stop, line + 1)), text)
+            for (command, line), stop in zip(goals, stops)
+        ]
+
+    @property
+    def name(self) -> str | None:
+        """What the header calls the theory. A bare body has no header."""
+        header = re.search(r'(?<![\w.\'])theory\s+("[^"]*"|[\w.\']+)\s+imports\b', self._code)
+        if header is None:
+            return None
+        return self._text[header.start(1) : header.end(1)].strip('"')
+
+    def words(self, lines: range) -> set[str]:
+        first, stop = bisect_left(self._lines, lines.start), bisect_left(self._lines, lines.stop)
+        return set(self._words[first:stop])
+
+    def lines_with(self, words: frozenset[str]) -> list[int]:
+        return [line for word, line in zip(self._words, self._lines) if word in words]
+
+    def _name_at(self, start: int) -> str | None:
+        heading = _HEADING.match(self._code, start)
+        return self._text[slice(*heading.span("name"))].strip('"') if heading else None
+
+
+def _blanked(text: str) -> str:
+    """`text` with spaces for whatever is quoted or a comment. A string keeps its two quotes."""
+    pieces, done = [], 0
+    for start, end in _quoted(text):
+        inner = re.sub(r"[^\n]", " ", text[start:end])
+        is_string = text[start] == '"' and end - start > 1
+        pieces += [text[done:start], f'"{inner[1:-1]}"' if is_string else inner]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def _quoted(text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    while opener := _OPENER.search(text, end):
+        depth, end = 1, len(text)
+        for token in _INSIDE[opener[0]].finditer(text, opener.end()):
+            depth += bool(token[1]) - bool(token[2])
+            if not depth:
+                end = token.end()
+                break
+        yield opener.start(), end

@@ -1,0 +1,44 @@
+"""Whether a line stands inside a formula, S-expression or quotation that spans several lines.
+
+Only brackets that open before the line and close after it count: a prover that is killed in the
+middle of a formula leaves one open for good, and the next run's verdict is still a verdict.
+"""
+
+from __future__ import annotations
+
+import re
+
+REACH = 32 * 1024  # Bytes looked at on either side of the line.
+
+_FORMULA = rb"\n#?(?:fof|cnf|tff|thf|tcf)\("
+# Each finds the last line that opens its kind, and is paired with the tokens of that language.
+_TPTP_TOKENS = rb"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%[^\n]*|[()]|""" + _FORMULA
+_LANGUAGES = (
+    (rb".*" + _FORMULA, _TPTP_TOKENS),
+    (rb".*\n\w+\(", _TPTP_TOKENS),
+    (rb".*\n\(", rb'"[^"]*"|\|[^|]*\||[()]'),
+)
+
+
+def enclosed_until(text: bytes, line_start: int, after: int) -> int:
+    """Where the construct around a line ends, or 0. None is open at `after`, a line's start."""
+    earliest = max(after - 1, line_start - REACH, 0)
+    if text.find(b"(", earliest, line_start) < 0 or text.find(b")", line_start) < 0:
+        return 0
+    for opener, tokens in _LANGUAGES:
+        if opened := re.compile(opener, re.DOTALL).match(text, earliest, line_start):
+            end = _close(text, opened.end(), line_start + REACH, re.compile(tokens, re.DOTALL))
+            if end > line_start:
+                return end
+    return 0
+
+
+def _close(text: bytes, start: int, stop: int, tokens: re.Pattern[bytes]) -> int:
+    depth = 1
+    for token in tokens.finditer(text, start, stop):
+        if token[0].startswith(b"\n"):  # The next formula: this one was cut short.
+            break
+        depth += (token[0] == b"(") - (token[0] == b")")
+        if not depth:
+            return token.end()
+    return 0

@@ -1,0 +1,127 @@
+"""Prover output of any size to its claims, in order.
+
+One pattern picks out the few lines that may claim something, so most are never decoded. A Success
+inside a formula or quotation is dropped, and so is everything inside an `SZS output` block.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, groupby
+
+from assay.szs.output.claims import PROCESS, SIGNS, STAMP, Claim, read_line
+from assay.szs.output.enclosure import REACH, enclosed_until
+from assay.szs.output.phrases import PHRASES, SHAPES, Role
+
+LINE_READ = 4096  # Bytes of a line that are read for a claim and kept as evidence.
+_MID_LINE = (b"% SZS status ", b" says ")
+_HELD_IN_BLOCK = 10_000
+_NEW_RUN = (Role.BANNER, Role.STARTED, Role.ENDED, Role.SUMMARY)
+
+
+def iter_claims(blocks: Iterable[bytes]) -> Iterator[Claim]:
+    """The claims of a text given as blocks of whole lines."""
+    return _outside_blocks(iter_all_claims(blocks))
+
+
+def iter_all_claims(blocks: Iterable[bytes]) -> Iterator[Claim]:
+    """As `iter_claims`, with those inside `SZS output` blocks."""
+    lines_before = 0
+    for text, start, stop in _with_context(map(plain_lines, blocks)):
+        counted, checked, enclosed = start, 0, 0
+        for at in _line_starts(text, start, stop):
+            end = text.find(b"\n", at, at + LINE_READ)
+            for role, says in read_line(text[at : end if end >= 0 else at + LINE_READ]):
+                if says.status is not None and (role is Role.ANSWER or says.is_success):
+                    if at >= enclosed:
+                        enclosed, checked = enclosed_until(text, at, checked), at
+                    if at < enclosed:
+                        continue
+                lines_before += text.count(b"\n", counted, at)
+                counted = at
+                yield Claim(lines_before + 1, role, says)
+        lines_before += text.count(b"\n", counted, stop)
+
+
+def plain_lines(block: bytes) -> bytes:
+    """`block` with Unix line ends, and without a terminal's colours."""
+    if b"\r" in block:
+        block = block.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"\x1b" in block:
+        block = re.sub(rb"\x1b\[[0-9;]{0,30}[mK]", b"", block)
+    return block
+
+
+def _with_context(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, int, int]]:
+    """Each block between the ends of its neighbours, and where in that it starts and stops."""
+    before, current = b"\n", b""
+    for following in chain(filter(None, blocks), [b""]):
+        if current:
+            text = b"".join((before, current, following[:REACH]))
+            yield text, len(before), len(before) + len(current)
+            before = (before + current[-REACH:])[-REACH:]
+        current = following
+
+
+def _line_starts(text: bytes, start: int, stop: int) -> list[int]:
+    starts = {found.start() + 1 for found in _candidates().finditer(text, start - 1, stop)}
+    for needle in _MID_LINE:
+        at = text.find(needle, start, stop)
+        while at >= 0:
+            starts.add(text.rfind(b"\n", 0, at) + 1)
+            line_end = text.find(b"\n", at, stop)
+            at = text.find(needle, line_end, stop) if line_end >= 0 else -1
+    return sorted(starts)
+
+
+@cache
+def _candidates() -> re.Pattern[bytes]:
+    """A line end, the prefixes, and the first letters of any phrase."""
+    heads = sorted({phrase.head[:14] for phrase in PHRASES} | {"SZS "})
+    branches = [
+        f"{re.escape(initial)}(?:{'|'.join(re.escape(head[1:]) for head in group)})"
+        for initial, group in groupby(heads, key=lambda head: head[0])
+    ]
+    branches += [shape.tail for shape in SHAPES]
+    signs = f"{SIGNS}(?!{SIGNS[:-1]})"  # All of them, so that no shorter run is tried in vain.
+    prefix = f"{signs}(?:{STAMP}{signs}|)(?:{PROCESS}{signs}(?:{PROCESS}{signs}|)|)"
+    return re.compile(f"\n{prefix}(?:{'|'.join(branches)})".encode())
+
+
+def _outside_blocks(claims: Iterable[Claim]) -> Iterator[Claim]:
+    start: Claim | None = None
+    held: deque[Claim] = deque(maxlen=_HELD_IN_BLOCK)
+    first, reversed_lines = True, False
+    for claim in claims:
+        if claim.role is Role.BLOCK_START:
+            if start is not None:
+                yield from _after_cut_block(start, held)
+            held.clear()
+            # Some databases store a log last line first; then this line closes the block.
+            start, first, reversed_lines = None if reversed_lines else claim, False, False
+        elif claim.role is Role.BLOCK_END:
+            if start is not None:
+                yield claim
+            held.clear()
+            start, first, reversed_lines = None, False, first
+        elif start is not None:
+            held.append(claim)
+        else:
+            first = first and claim.role is not Role.STATUS
+            yield claim
+    if start is not None:
+        yield from _after_cut_block(start, held)
+
+
+def _after_cut_block(start: Claim, held: Iterable[Claim]) -> Iterator[Claim]:
+    """A block that never closes may hold why the run stopped, and the runs after it."""
+    inside = True
+    for claim in held:
+        names = (start.says.problem, claim.says.problem)
+        other_problem = claim.role is Role.STATUS and all(names) and names[0] != names[1]
+        inside = inside and claim.role not in _NEW_RUN and not other_problem
+        if not (inside and claim.says.is_success):
+            yield claim
