@@ -29,7 +29,7 @@ from assay.html.dom.builder import (
 )
 from assay.html.dom.in_head import HEAD_CONTENT, add_to_html, add_void, close_template
 from assay.html.dom.nodes import Span
-from assay.html.dom.tokenizer import WHITESPACE, Tag
+from assay.html.dom.tokenizer import Tag
 
 _TEMPLATE_CONTENT = {
     **dict.fromkeys(("caption", "colgroup", "tbody", "tfoot", "thead"), IN_TABLE),
@@ -100,8 +100,9 @@ _otherwise(BEFORE_HEAD, _imply_head, IN_HEAD, "body br head html", ignore)
 _otherwise(IN_HEAD, Builder.pop, AFTER_HEAD, "body br html", Builder.insert_text)
 _otherwise(IN_HEAD_NOSCRIPT, Builder.pop, IN_HEAD, "br", Builder.insert_text)
 _otherwise(AFTER_HEAD, _imply_body, IN_BODY, "body br html", Builder.insert_text)
-_otherwise(AFTER_BODY, _stay, IN_BODY, "", _text_as_in_body)
-_otherwise(AFTER_AFTER_BODY, _stay, IN_BODY, "", _text_as_in_body)
+# The standard reopens formatting elements around white space after the body. Chromium does not.
+_otherwise(AFTER_BODY, _stay, IN_BODY, "", Builder.insert_text)
+_otherwise(AFTER_AFTER_BODY, _stay, IN_BODY, "", Builder.insert_text)
 
 for _mode in (BEFORE_HEAD, IN_HEAD_NOSCRIPT, AFTER_HEAD, AFTER_BODY, AFTER_AFTER_BODY):
     _mode.start("html")(add_to_html)
@@ -168,17 +169,8 @@ IN_TEMPLATE.start(HEAD_CONTENT)(IN_HEAD.tag)
 IN_TEMPLATE.end("template")(close_template)
 
 
-def _frameset_text(builder: Builder, data: str) -> None:
-    """Only the white space is kept. It has no span of its own if other text stood within it."""
-    blank = "".join([character for character in data if character in WHITESPACE])
-    if blank:
-        if blank != data:
-            builder.at = builder.to
-        builder.insert_text(blank)
-
-
 for _mode in (IN_FRAMESET, AFTER_FRAMESET, AFTER_AFTER_FRAMESET):
-    _mode.text = _frameset_text
+    _mode.text = Builder.insert_only_whitespace
     _mode.start("html")(add_to_html)
     _mode.start("noframes")(IN_HEAD.tag)
 IN_FRAMESET.start("frame")(add_void)

@@ -10,12 +10,13 @@ from assay.core.diagnostics import error
 from assay.html.dom.formatting import ActiveFormatting
 from assay.html.dom.names import ESCAPABLE_RAW_TEXT, FOSTERING, IMPLIED_END
 from assay.html.dom.nodes import HTML, Comment, Doctype, Element, Node, Piece, Span, Text
-from assay.html.dom.references import read_raw, read_text, source_offset
+from assay.html.dom.references import REPLACEMENT, read_raw, read_text, source_offset
 from assay.html.dom.stack import OpenElements
 from assay.html.dom.tokenizer import WHITESPACE, Tag, Tokenizer
 
 MAX_DEPTH = 512  # Chromium makes siblings of elements that would nest deeper.
 MAX_NODES = 1_000_000  # Elements, comments and interruptions of a text.
+BLANK = WHITESPACE + REPLACEMENT  # Text of these alone still lets a frameset replace the body.
 NO_ATTRIBUTES: Mapping[str, str] = {}
 
 TagRule = Callable[["Builder", Tag], None]
@@ -111,6 +112,8 @@ class Builder:
         self.skip_newline_at = -1
         self.late_end_tags: dict[str, Span] = {}  # `</body>` and `</html>` close nothing.
         self.split_texts: list[Text] = []
+        self.merged_attributes: dict[Element, dict[str, str]] = {}
+        self._table_positions: dict[Element, int] = {}  # Each fostered node moves one on by one.
         self._room = MAX_NODES
 
     def reprocess(self, mode: Mode, tag: Tag) -> None:
@@ -190,6 +193,14 @@ class Builder:
                 text.split = [Piece(self.at, self.to, data, raw)]
             siblings.insert(position, text)
 
+    def insert_only_whitespace(self, data: str) -> None:
+        """For modes that drop other text. What is left has no span if some was dropped."""
+        blank = "".join([character for character in data if character in WHITESPACE])
+        if blank != data:
+            self.at = self.to
+        if blank:
+            self.insert_text(blank)
+
     def attach(self, node: Element | Comment, opens: bool = True) -> None:
         self.count_node()
         parent = self.stack.current
@@ -214,7 +225,14 @@ class Builder:
         if self.fostering and target.tag in FOSTERING and target.namespace == HTML:
             target = self.stack.at(self.stack.top_of(("table", "template")))
             if target.tag == "table" and target.parent:
-                return target.parent, _position(target.parent.children, target)
+                siblings = target.parent.children
+                known = self._table_positions.get(target, 0)
+                if target in siblings[known : known + 2]:
+                    known = siblings.index(target, known)
+                else:
+                    known = _position(siblings, target)
+                self._table_positions[target] = known
+                return target.parent, known
         target = self.templates.get(target, target)
         return target, len(target.children)
 

@@ -98,7 +98,7 @@ def _declared(data: bytes) -> str | None:
 def _labels(head: str) -> Iterator[str]:
     if mention := _CHARSET.search(head):
         tokenizer = Tokenizer(head, lambda: False)
-        for tag, start, _ in tokenizer if mention else ():
+        for tag, start, _ in tokenizer:
             if type(tag) is not Tag or tag.closing:
                 continue
             if tag.name in ("script", "style"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from assay.html.dom.builder import Builder
+from assay.html.dom.builder import BLANK, Builder
 from assay.html.dom.names import (
     BREAKOUT,
     FOREIGN_ATTRIBUTES,
@@ -12,7 +12,7 @@ from assay.html.dom.names import (
 )
 from assay.html.dom.nodes import HTML, MATHML, SVG, Element
 from assay.html.dom.stack import ANY_HTML, foreign_key
-from assay.html.dom.tokenizer import WHITESPACE, Tag, ascii_lower
+from assay.html.dom.tokenizer import Tag, ascii_lower
 
 _HTML_ENCODINGS = ("text/html", "application/xhtml+xml")
 
@@ -33,7 +33,7 @@ def foreign_text(builder: Builder, data: str, raw: bool = False) -> None:
     if holds_html(builder.stack.current):
         builder.reconstruct_formatting()
     builder.insert_text(data, raw)
-    if builder.frameset_ok and data.strip(WHITESPACE + "\ufffd"):
+    if builder.frameset_ok and data.strip(BLANK):
         builder.frameset_ok = False
 
 
@@ -51,7 +51,8 @@ def foreign_tag(builder: Builder, tag: Tag) -> None:
     elif (rank := stack.top(foreign_key(tag.name))) > stack.top(ANY_HTML):
         builder.closing = stack.at(rank).tag
         builder.pop_through(rank)
-    else:
+    elif stack.current.namespace != SVG or tag.name not in SVG_TAGS:
+        # Chromium has by now respelled such a name as SVG's, so it closes no HTML element.
         builder.mode.tag(builder, tag)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from assay.html.dom.adoption import close_formatting, close_ordinary
 from assay.html.dom.builder import (
     AFTER_BODY,
+    BLANK,
     IN_BODY,
     IN_FRAMESET,
     IN_HEAD,
@@ -25,7 +26,7 @@ from assay.html.dom.in_head import (
 from assay.html.dom.names import FORMATTING, HEADINGS, names
 from assay.html.dom.nodes import Element, Span
 from assay.html.dom.stack import ITEM_LIMIT, SCOPE_LIMIT
-from assay.html.dom.tokenizer import WHITESPACE, Tag, ascii_lower
+from assay.html.dom.tokenizer import Tag, ascii_lower
 
 _BLOCKS = names(
     "address article aside blockquote center details dialog dir div dl fieldset figcaption figure "
@@ -40,7 +41,7 @@ def _text(builder: Builder, data: str) -> None:
             return
     builder.reconstruct_formatting()
     builder.insert_text(data)
-    if builder.frameset_ok and data.strip(WHITESPACE):
+    if builder.frameset_ok and data.strip(BLANK):
         builder.frameset_ok = False
 
 
@@ -91,7 +92,7 @@ def _body(builder: Builder) -> Element | None:
 def _add_to_body(builder: Builder, tag: Tag) -> None:
     if (body := _body(builder)) and not builder.stack.has("template"):
         builder.frameset_ok = False
-        merge_attributes(body, tag)
+        merge_attributes(builder, body, tag)
 
 
 @IN_BODY.start("frameset")

@@ -20,7 +20,7 @@ def add_void(builder: Builder, tag: Tag) -> None:
 @IN_HEAD.start("html")
 def add_to_html(builder: Builder, tag: Tag) -> None:
     if not builder.stack.has("template"):
-        merge_attributes(builder.stack.elements[1], tag)
+        merge_attributes(builder, builder.stack.elements[1], tag)
 
 
 @IN_HEAD.start("template")
@@ -42,7 +42,9 @@ def close_template(builder: Builder, tag: Tag) -> None:
         builder.reset_mode()
 
 
-def merge_attributes(element: Element, tag: Tag) -> None:
+def merge_attributes(builder: Builder, element: Element, tag: Tag) -> None:
     """A second `html` or `body` tag adds the attributes that the first lacks."""
-    if any(name not in element.attrs for name in tag.attrs):
-        element.attrs = {**tag.attrs, **element.attrs}
+    if element not in builder.merged_attributes:
+        element.attrs = builder.merged_attributes[element] = dict(element.attrs)
+    for name, value in tag.attrs.items():
+        builder.merged_attributes[element].setdefault(name, value)

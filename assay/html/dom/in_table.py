@@ -86,7 +86,9 @@ def _add_input(builder: Builder, tag: Tag) -> None:
 
 @IN_TABLE.start("form")
 def _add_form(builder: Builder, tag: Tag) -> None:
-    if builder.form is None and not builder.stack.has("template"):
+    if builder.stack.has("template"):
+        builder.insert_void(tag)
+    elif builder.form is None:
         builder.form = builder.insert_void(tag)
 
 
@@ -119,6 +121,8 @@ def _column_text(builder: Builder, data: str) -> None:
         builder.pop()
         builder.mode = IN_TABLE
         _table_text(builder, rest)
+    elif rest:
+        builder.insert_only_whitespace(rest)
 
 
 IN_COLUMN_GROUP.text = _column_text

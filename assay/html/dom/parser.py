@@ -113,8 +113,8 @@ def _build(source: str, file: str, data: bytes, encoding: Encoding) -> Document:
 
 
 def _feed(builder: Builder) -> None:
-    stack = builder.stack
-    for token, builder.at, builder.to in builder.tokenizer:
+    stack, tokens = builder.stack, builder.tokenizer
+    for token, builder.at, builder.to in tokens:
         mode = builder.mode
         if type(token) is Tag:
             builder.closing = token.name if token.closing else ""
