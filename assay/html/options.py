@@ -23,6 +23,12 @@ def add_root_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_decisions_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--decisions", metavar="FILE", help="the classes that you chose and saved on the review page"
+    )
+
+
 def add_infer_options(parser: argparse.ArgumentParser) -> None:
     """Add the flags that steer inference, and `--root`."""
     parser.add_argument(
