@@ -64,7 +64,10 @@ class Tokens:
         return self.ends[index] - len(self.raw[index])
 
     def line(self, index: int) -> int:
-        return self._first_line + bisect_right(self._line_starts, self.offset(index))
+        return self.line_at(self.offset(index))
+
+    def line_at(self, offset: int) -> int:
+        return self._first_line + bisect_right(self._line_starts, offset)
 
     def text(self, start: int, end: int) -> str:
         """The exact source of the tokens from `start` up to `end`, with the comments between."""

@@ -314,6 +314,5 @@ class LibraryUnit(Node, frozen=True):
 
 
 class Library(Struct, frozen=True):
-    attached: tuple[Name, ...]  # From `.attach LIBRARY name` lines.
     units: tuple[LibraryUnit, ...]
     unparsed: tuple[Unparsed, ...]  # Text that belongs to no unit.

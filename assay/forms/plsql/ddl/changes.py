@@ -1,0 +1,185 @@
+"""Scripts to the objects that they leave behind.
+
+Within a script, statements apply in order. Between scripts no order is known, so a DROP reaches
+only what its own script created, and any other change waits until every script has been read.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from assay.forms.plsql.ddl import records as r
+from assay.forms.plsql.ddl.statement import Statement
+from assay.forms.plsql.ddl.tables import TableEditor
+from assay.forms.plsql.lexer import is_string, string_value
+from assay.forms.plsql.reader import Mismatch
+
+_RELATIONS = ("table", "view", "materialized_view")
+# The kinds of object that a change can mean, where its own word is not the only one.
+_MEANT = {
+    "": (*_RELATIONS, "sequence", "synonym"),
+    "table": _RELATIONS,
+    "view": _RELATIONS,
+    "package": ("package_spec", "package_body"),
+    "type": ("type", "type_body"),
+}
+
+
+def in_schema(objects: list[r.DatabaseObject], schema: str | None) -> list[r.DatabaseObject]:
+    """Those of `schema`, else those whose script names no schema."""
+    exact = [each for each in objects if each.schema == schema]
+    return exact or [each for each in objects if each.schema is None]
+
+
+class Definitions:
+    """Objects by bare name."""
+
+    def __init__(self) -> None:
+        self.by_name: defaultdict[str, list[r.DatabaseObject]] = defaultdict(list)
+        self.superseded: list[tuple[r.DatabaseObject, r.DatabaseObject]] = []
+        self.problems: list[r.Problem] = []
+
+    def load(self, scripts: Iterable[r.Script]) -> None:
+        waiting = []
+        for script in scripts:
+            own = Definitions()
+            waiting += own._run(script)
+            self.problems += (*script.problems, *own.problems)
+            for objects in own.by_name.values():
+                for each in objects:
+                    self._adopt(each)
+        # A change that fails may need one from a later script, so it gets a second turn.
+        for change in [each for each in waiting if not self._apply(each, may_fail=False)]:
+            if not self._apply(change):
+                self._report(change, f"no supplied script creates {change.target}")
+
+    def _run(self, script: r.Script) -> list[r.Change]:
+        """Apply one script, and return the changes whose objects it does not define."""
+        waiting = []
+        for statement in script.statements:
+            if not isinstance(statement, r.Change):
+                named = self.by_name[statement.name]
+                named[:] = [each for each in named if not _same(each, statement)]
+                named.append(statement)
+            elif not self._apply(statement) and statement.verb != "drop":
+                waiting.append(statement)
+        return waiting
+
+    def _adopt(self, new: r.DatabaseObject) -> None:
+        """`T` in one script and `S.T` in another are taken for the same object."""
+        named = self.by_name[new.name]
+        for old in named:
+            unqualified = old.file != new.file and None in (old.schema, new.schema)
+            if _same(old, new) or (unqualified and old.kind == new.kind):
+                self.superseded.append((old, new))
+                return
+        named.append(new)
+
+    def _targets(self, change: r.Change) -> list[r.DatabaseObject]:
+        written, _, name = change.target.rpartition(".")
+        kinds = _MEANT.get(change.kind, (change.kind,))
+        named = [each for each in self.by_name.get(name, ()) if each.kind in kinds]
+        schema = written or change.schema
+        return in_schema(named, schema) or ([] if schema or len(named) > 1 else named)
+
+    def _apply(self, change: r.Change, *, may_fail: bool = True) -> bool:
+        """Whether the change found its object and, unless it `may_fail`, was applied whole."""
+        targets = self._targets(change)
+        if change.verb == "drop":
+            for target in targets:
+                self.by_name[target.name].remove(target)
+        elif targets:
+            read = Statement({"file": change.file, "line": change.line, "text": change.text}, None)
+            read.subject = change.target
+            try:
+                changed = _changed(targets[0], change, read)
+            except Mismatch as mismatch:
+                read.report(read.place, mismatch)
+                changed = targets[0]
+            if read.problems and not may_fail:
+                return False
+            self.problems += read.problems
+            self._swap(targets[0], changed)
+        return bool(targets)
+
+    def _swap(self, old: r.DatabaseObject, new: r.DatabaseObject) -> None:
+        named = self.by_name[old.name]
+        position = [each is old for each in named].index(True)
+        if new.name == old.name:
+            named[position] = new
+            return
+        del named[position]
+        self.by_name[new.name].append(new)
+        for objects in self.by_name.values():
+            objects[:] = [_follow_rename(each, old, new) for each in objects]
+
+    def _report(self, change: r.Change, reason: str) -> None:
+        problem = r.Problem(
+            file=change.file,
+            line=change.line,
+            text=change.text,
+            reason=reason,
+            subject=change.target,
+        )
+        self.problems.append(problem)
+
+
+def _same(one: r.DatabaseObject, other: r.DatabaseObject) -> bool:
+    return (one.kind, one.schema) == (other.kind, other.schema)
+
+
+def _changed(target: r.DatabaseObject, change: r.Change, read: Statement) -> r.DatabaseObject:
+    if change.verb == "rename":
+        read.skip_to(("TO",))
+        read.expect("TO")
+        return replace(target, name=read.name())
+    if change.verb == "comment":
+        return _commented(target, read)
+    read.at = 2
+    read.take_all("IF", "EXISTS")
+    read.name()
+    if isinstance(target, r.Table):
+        return TableEditor(read, target).alter()
+    if isinstance(target, r.Trigger) and read.key in ("ENABLE", "DISABLE"):
+        return replace(target, enabled=read.key == "ENABLE")
+    return target
+
+
+def _commented(target: r.DatabaseObject, read: Statement) -> r.DatabaseObject:
+    if not isinstance(target, (r.Table, r.View)):
+        return target
+    read.skip_to(("IS",))
+    name = read.keys[read.at - 1].strip('"')
+    read.expect("IS")
+    if not is_string(read.key):
+        raise read.mismatch("a string")
+    comment = string_value(read.tokens.raw[read.at]) or None
+    if read.keys[2] != "COLUMN":
+        return replace(target, comment=comment)
+    columns = tuple(
+        replace(column, comment=comment) if column.name == name else column
+        for column in target.columns
+    )
+    return replace(target, columns=columns)
+
+
+def _follow_rename(
+    each: r.DatabaseObject, old: r.DatabaseObject, new: r.DatabaseObject
+) -> r.DatabaseObject:
+    """Keys, indexes and triggers stay with a renamed table. Views and synonyms do not."""
+
+    def renamed(name: str | None) -> str | None:
+        return new.qualified if name in (old.name, old.qualified) else name
+
+    if isinstance(each, (r.Index, r.Trigger)):
+        return replace(each, table=renamed(each.table))
+    if isinstance(each, r.Table):
+        constraints = tuple(
+            replace(key, table=each.qualified, references=renamed(key.references))
+            for key in each.constraints
+        )
+        return replace(each, constraints=constraints)
+    return each

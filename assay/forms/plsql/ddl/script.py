@@ -1,0 +1,121 @@
+"""A DDL script, as SQL*Plus, SQL Developer or DBMS_METADATA writes it, to a `Script`.
+
+Nothing is run: what an anonymous block would create is not known, and `@` is only recorded.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from assay.core.text import unix_newlines
+from assay.forms.plsql.ddl import records as r
+from assay.forms.plsql.ddl.definitions import PUBLIC, read_definition
+from assay.forms.plsql.ddl.splitting import Piece, split
+from assay.forms.plsql.ddl.statement import Place, Statement
+from assay.forms.plsql.reader import Mismatch
+from assay.forms.plsql.words import words
+
+_HEADING_CHARACTERS = 4000  # Of stored code. Its body is parsed only if something reaches it.
+_DEFINING = re.compile(r"CREATE\b|PROCEDURE\b|FUNCTION\b|PACKAGE\b|TRIGGER\b", re.IGNORECASE)
+_CHANGING = re.compile(r"ALTER\b|COMMENT\b|RENAME\b|DROP\b", re.IGNORECASE)
+_INCLUDE = re.compile(r"""(?:@@?|STA(?:RT)?\s)\s*(?:"([^"]+)"|'([^']+)'|([^\s;]+))""", re.I)
+_CONNECT = re.compile(r"""CONN(?:ECT)?\s+"?([A-Z][\w$#]*)?""", re.IGNORECASE)
+_ADMINISTRATORS = ("SYS", "SYSTEM", "INTERNAL")
+_DROPPED = words("TABLE VIEW SYNONYM SEQUENCE INDEX TRIGGER PROCEDURE FUNCTION PACKAGE TYPE")
+
+
+def parse_script(text: str, file: str) -> r.Script:
+    """Read a script. A statement that cannot be read becomes a problem, and the rest is kept."""
+    reader = _ScriptReader(file)
+    for piece in split(unix_newlines(text)):
+        reader.add(piece)
+    return r.Script(
+        file=file,
+        statements=tuple(reader.statements),
+        problems=tuple(reader.problems),
+        includes=tuple(reader.includes),
+        passed_over=reader.passed_over,
+    )
+
+
+class _ScriptReader:
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.schema: str | None = None
+        self.statements: list[r.DatabaseObject | r.Change] = []
+        self.problems: list[r.Problem] = []
+        self.includes: list[r.Excerpt] = []
+        self.passed_over = 0
+        self._previous = ""
+
+    def add(self, piece: Piece) -> None:
+        place: Place = {"file": self.file, "line": piece.line, "text": piece.text}
+        if piece.kind == "command":
+            self._command(piece)
+        elif piece.kind == "unknown":
+            if self._previous != "unknown":  # One problem for a run of such lines.
+                place["text"] = piece.text.partition("\n")[0]
+                reason = "it is neither SQL nor a SQL*Plus command"
+                self.problems.append(r.Problem(**place, reason=reason))
+        elif _DEFINING.match(piece.text) or _CHANGING.match(piece.text):
+            is_code = piece.kind != "sql" and "TRIGGER" not in piece.text[:200].upper()
+            self._statement(Statement(place, self.schema, _HEADING_CHARACTERS if is_code else None))
+        else:
+            self.passed_over += 1
+        self._previous = piece.kind
+
+    def _command(self, piece: Piece) -> None:
+        if include := _INCLUDE.match(piece.text):
+            path = next(filter(None, include.groups()))
+            self.includes.append(r.Excerpt(file=self.file, line=piece.line, text=path))
+        elif connect := _CONNECT.match(piece.text):
+            user = (connect[1] or "").upper()
+            self.schema = user if user and user not in _ADMINISTRATORS else None
+
+    def _statement(self, read: Statement) -> None:
+        try:
+            found = self._change(read) if _CHANGING.match(read.key) else read_definition(read)
+        except Mismatch as mismatch:
+            read.report(read.place, mismatch)
+        else:
+            if found is None:
+                self.passed_over += 1
+            else:
+                self.statements.append(found)
+        self.problems += read.problems
+
+    def _change(self, read: Statement) -> r.Change | None:
+        verb: Literal["alter", "comment", "rename", "drop"]
+        if read.take_all("ALTER", "SESSION", "SET", "CURRENT_SCHEMA", "="):
+            schema = read.name()
+            self.schema = None if schema.startswith("&") else schema
+            return None
+        if read.take("RENAME"):
+            return self._located(read, "rename", "", read.object_name())
+        if read.take_all("COMMENT", "ON"):
+            read.take("MATERIALIZED")
+            if read.take("COLUMN"):
+                return self._located(read, "comment", "", read.object_name().rpartition(".")[0])
+            known = read.take_any(("TABLE", "VIEW"))
+            return self._located(read, "comment", "", read.object_name()) if known else None
+        verb = "drop" if read.take_any(("DROP", "ALTER")) == "DROP" else "alter"
+        owner = f"{PUBLIC}." if read.take(PUBLIC) else ""
+        read.take("MATERIALIZED")
+        kind = read.take_any(_DROPPED if verb == "drop" else ("TABLE", "TRIGGER")).lower()
+        if not kind or read.sees("LOG", "ON"):
+            return None
+        if read.take("BODY"):
+            kind += "_body"
+        read.take_all("IF", "EXISTS")
+        target = owner + read.object_name()
+        return self._located(read, "rename" if read.sees("RENAME", "TO") else verb, kind, target)
+
+    def _located(
+        self,
+        read: Statement,
+        verb: Literal["alter", "comment", "rename", "drop"],
+        kind: str,
+        target: str,
+    ) -> r.Change:
+        return r.Change(**read.place, verb=verb, kind=kind, target=target, schema=self.schema)
