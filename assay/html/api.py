@@ -38,11 +38,18 @@ def review(
     confidence_threshold: float = DEFAULT_THRESHOLD,
     compare: StrPath | None = None,
     entities: Iterable[str] = (),
+    decisions: StrPath | None = None,
     warn: Warn = ignore,
 ) -> str:
-    """The text of an offline page for reviewing the classes. The arguments are those of `infer`."""
+    """The text of an offline page for reviewing the classes.
+
+    `decisions` is a file saved from an earlier review, to go on from. The rest is as for `infer`.
+    """
+    from assay.html.decisions import read_decisions
     from assay.html.review_page import render_review
 
     options = make_options(template_id, confidence_threshold, compare, entities, warn)
     with collector_paused():
-        return render_review(analyse(read_document(report, warn), options))
+        structure = analyse(read_document(report, warn), options)
+        decided = {} if decisions is None else read_decisions(decisions, structure, warn)
+        return render_review(structure, options.compare, decided)

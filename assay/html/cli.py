@@ -10,9 +10,9 @@ from assay.core.diagnostics import AssayError, printable, report
 from assay.core.output import STDOUT, refuse_overwrite, write_output
 from assay.html.dom import collector_paused, read_document
 from assay.html.graph import build_graph, summarise, write_graph
-from assay.html.options import add_infer_options, option_files, options_from
+from assay.html.options import add_decisions_option, add_infer_options, option_files, options_from
 from assay.html.paths import PathGuard
-from assay.html.structure import Structure, analyse
+from assay.html.structure import Options, Structure, analyse
 from assay.html.structure.rules import CLASSES
 
 _INFER_EXAMPLE = "assay html infer --in examples/html/report.html --out out/report.rsg.json"
@@ -44,6 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
         example="assay html review --in examples/html/report.html --out out/review.html",
     )
     _add_files(review, "PAGE.html", "the page to write")
+    add_decisions_option(review)
     return parser
 
 
@@ -53,19 +54,19 @@ def _add_files(parser: argparse.ArgumentParser, output: str, output_help: str) -
     add_infer_options(parser)
 
 
-def _analyse(args: argparse.Namespace) -> Structure:
+def _checked_options(args: argparse.Namespace, *more_inputs: str) -> Options:
     guard = PathGuard(args.root)
-    guard.check(args.report)
-    guard.check(args.out)
-    refuse_overwrite(args.out, [args.report, *option_files(args)])
-    options = options_from(args, guard)
-    return analyse(read_document(args.report, report), options)
+    for path in (args.report, args.out, *more_inputs):
+        guard.check(path)
+    refuse_overwrite(args.out, [args.report, *more_inputs, *option_files(args)])
+    return options_from(args, guard)
 
 
 def _infer(args: argparse.Namespace) -> int:
     try:
         with collector_paused():
-            structure = _analyse(args)
+            options = _checked_options(args)
+            structure = analyse(read_document(args.report, report), options)
             write_graph(build_graph(structure), args.out)
     except AssayError as failure:
         if args.format == "json":
@@ -82,10 +83,15 @@ def _infer(args: argparse.Namespace) -> int:
 
 
 def _review(args: argparse.Namespace) -> int:
+    from assay.html.decisions import read_decisions
     from assay.html.review_page import render_review
 
-    structure = _analyse(args)
-    write_output(args.out, render_review(structure))
+    resumed = args.decisions is not None
+    options = _checked_options(args, *([args.decisions] if resumed else []))
+    with collector_paused():
+        structure = analyse(read_document(args.report, report), options)
+        decided = read_decisions(args.decisions, structure, report) if resumed else {}
+        write_output(args.out, render_review(structure, options.compare, decided))
     if args.out != STDOUT:
         print(_text_summary(structure, args.out))
     return 0

@@ -25,7 +25,9 @@ def add_root_option(parser: argparse.ArgumentParser) -> None:
 
 def add_decisions_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--decisions", metavar="FILE", help="the classes that you chose and saved on the review page"
+        "--decisions",
+        metavar="FILE",
+        help="the classes that you chose and saved on the review page",
     )
 
 

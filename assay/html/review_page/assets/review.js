@@ -1,0 +1,227 @@
+
+const DOUBT = "needs-review";
+const CLASSES = {
+  "frozen": { key: "f", meaning: "Comes out exactly as it went in." },
+  "surgical": { key: "s", meaning: "One value, swapped in place." },
+  "regenerate": { key: "r", meaning: "Prose, a picture or embedded data, made afresh." },
+  [DOUBT]: { key: "?", meaning: "The rules are in doubt, so it waits for you." },
+};
+const ROWS_SHOWN = 200;
+
+const preview = new Preview(byId("report"), data.preview, data.tint);
+const findings = [];
+for (const [index, row] of data.nodes.entries()) {
+  findings.push(new Finding(row, index, findings[preview.parents[index]]));
+}
+// A node stays in the list of its inferred class, so that a decision does not move the user's place.
+const lists = Object.fromEntries(
+  Object.keys(CLASSES).map((name) => [name, findings.filter((f) => f.listed && f.verdict.class === name)]),
+);
+const decisions = new Map(data.decisions.map(([index, chosen]) => [findings[index], chosen]));
+const undoSteps = [];
+const state = { list: DOUBT, firstRow: 0, selected: null, visible: true, saved: decisionsFile() };
+
+function classOf(finding) {
+  return decisions.get(finding) ?? finding.verdict.class;
+}
+
+function mayBe(finding, rebindClass) {
+  return !(finding.verdict.constructed && rebindClass === "surgical");
+}
+
+function setClass(finding, chosen) {
+  if (chosen === finding.verdict.class) decisions.delete(finding);
+  else decisions.set(finding, chosen);
+  preview.paint(finding.index, chosen, finding.worded);
+}
+
+function decide(chosen, targets) {
+  const changed = targets.filter((finding) => classOf(finding) !== chosen && mayBe(finding, chosen));
+  if (changed.length) undoSteps.push(changed.map((finding) => [finding, classOf(finding)]));
+  for (const finding of changed) setClass(finding, chosen);
+  render();
+}
+
+/** Class the selected node from the keyboard, and go on to the next doubt if it was one. */
+function decideAndAdvance(chosen) {
+  const finding = state.selected;
+  if (!finding) return;
+  decide(chosen, [finding]);
+  if (finding.verdict.class === DOUBT && classOf(finding) !== DOUBT) {
+    step(1, lists[DOUBT].filter((other) => classOf(other) === DOUBT));
+  }
+}
+
+function undo() {
+  const earlier = undoSteps.pop();
+  if (!earlier) return;
+  for (const [finding, before] of earlier) setClass(finding, before);
+  select(earlier[0][0], true);
+}
+
+/** The undecided nodes that the same rule classed, with the same text if any others have it. */
+function alike(finding) {
+  const sameRule = lists[finding.verdict.class].filter(
+    (other) => other.verdict.rule === finding.verdict.rule && !decisions.has(other),
+  );
+  const snippet = finding.snippet;
+  const sameText = finding.quotes.length ? sameRule.filter((other) => other.snippet === snippet) : [];
+  if (sameText.length || finding.verdict.class !== DOUBT) return { others: sameText, by: "the same text" };
+  return { others: sameRule, by: "the same rule" };
+}
+
+function step(direction, list = lists[state.list]) {
+  const from = state.selected?.index ?? -1;
+  const ordered = direction > 0 ? list : [...list].reverse();
+  const next = ordered.find((finding) => (finding.index - from) * direction > 0) ?? ordered[0];
+  if (next) select(next, true);
+}
+
+function select(finding, seek) {
+  state.selected = finding;
+  state.visible = preview.select(finding?.index, seek);
+  const row = lists[state.list].indexOf(finding);
+  if (row >= 0) state.firstRow = row - (row % ROWS_SHOWN);
+  if (finding) showFinding(finding);
+  render();
+  byId("queue").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+}
+
+function showRows(list, firstRow) {
+  Object.assign(state, { list, firstRow });
+  render();
+  byId("queue").scrollTop = 0;
+}
+
+function render() {
+  const open = lists[DOUBT].filter((finding) => classOf(finding) === DOUBT).length;
+  const total = lists[DOUBT].length;
+  byId("progress-text").textContent = total ? `${total - open} of ${plural(total, "doubt")} decided` : "Nothing needs review";
+  Object.assign(byId("progress-bar"), { max: total || 1, value: total ? total - open : 1 });
+  byId("undo").disabled = !undoSteps.length;
+  byId("save").textContent = decisions.size ? `Save ${plural(decisions.size, "decision")}` : "Save decisions";
+  byId("welcome").hidden = Boolean(state.selected);
+  byId("node").hidden = !state.selected;
+  for (const tab of byId("tabs").children) tab.setAttribute("aria-pressed", tab.dataset.class === state.list);
+  if (state.selected) renderChoices(state.selected);
+  renderQueue();
+}
+
+function renderChoices(finding) {
+  const chosen = classOf(finding);
+  for (const button of byId("choices").children) {
+    button.setAttribute("aria-pressed", button.dataset.class === chosen);
+    button.disabled = !mayBe(finding, button.dataset.class);
+  }
+  const mayHoldData = finding.verdict.dataShaped || finding.verdict.constructed;
+  const notes = [
+    !state.visible && "A reader of the report does not see this node.",
+    chosen === "frozen" && mayHoldData && "It may hold data, and will carry over to every period on your word.",
+  ].filter(Boolean);
+  Object.assign(byId("note"), { hidden: !notes.length, textContent: notes.join(" ") });
+  const { others, by } = decisions.has(finding) ? alike(finding) : { others: [] };
+  Object.assign(byId("alike"), {
+    hidden: !others.length,
+    textContent: `Also make ${plural(others.length, "node")} with ${by} ${chosen}`,
+    onclick: () => decide(chosen, others),
+  });
+}
+
+function renderQueue() {
+  const { list, firstRow } = state;
+  const hadFocus = byId("queue").contains(document.activeElement);
+  const rows = lists[list].slice(firstRow, firstRow + ROWS_SHOWN).map(queueRow);
+  const later = lists[list].length - firstRow - rows.length;
+  const turn = (text, to) => make("button", { className: "muted", onclick: () => showRows(list, to) }, text);
+  if (firstRow) rows.unshift(turn(`${plural(firstRow, "node")} before…`, firstRow - ROWS_SHOWN));
+  if (later) rows.push(turn(`${plural(later, "more node")}…`, firstRow + ROWS_SHOWN));
+  if (!rows.length) rows.push(make("div", { className: "empty muted" }, `No node is classed ${list}.`));
+  byId("queue").replaceChildren(...rows.map((row) => make("li", {}, row)));
+  if (hadFocus) byId("queue").querySelector("[aria-current=true]")?.focus({ preventScroll: true });
+}
+
+function queueRow(finding) {
+  const decided = decisions.has(finding);
+  const row = make(
+    "button",
+    { onclick: () => select(finding, true) },
+    swatch(classOf(finding)),
+    make("span", { className: "snippet" }, finding.snippet.slice(0, 120)),
+    make("span", { className: decided ? "badge good" : "badge" }, decided ? `✓ ${classOf(finding)}` : finding.verdict.rule),
+  );
+  row.setAttribute("aria-current", finding === state.selected);
+  return row;
+}
+
+function decisionsFile() {
+  const chosen = [...decisions].sort(([a], [b]) => a.index - b.index).map(([finding, name]) => [finding.id, name]);
+  return `${JSON.stringify({ ...data.header, decisions: Object.fromEntries(chosen) }, null, 2)}\n`;
+}
+
+function save() {
+  const download = `${data.header.template_id}.decisions.json`;
+  state.saved = decisionsFile();
+  const href = URL.createObjectURL(new Blob([state.saved], { type: "application/json" }));
+  make("a", { href, download }).click();
+  const toast = byId("toast");
+  toast.replaceChildren(`Saved ${download} to your downloads. Pass it to `, make("code", {}, "assay html bind --decisions"));
+  toast.hidden = false;
+  clearTimeout(state.toastTimer);
+  state.toastTimer = setTimeout(() => { toast.hidden = true; }, 8000);
+}
+
+const KEYS = {
+  n: () => step(1),
+  j: () => step(1),
+  arrowright: () => step(1),
+  p: () => step(-1),
+  k: () => step(-1),
+  arrowleft: () => step(-1),
+  u: undo,
+  t: () => byId("tint").click(),
+  escape: () => select(null),
+  ...Object.fromEntries(Object.entries(CLASSES).map(([name, { key }]) => [key, () => decideAndAdvance(name)])),
+};
+
+function onKey(event) {
+  const action = (event.ctrlKey || event.metaKey ? { s: save, z: undo } : KEYS)[event.key.toLowerCase()];
+  if (action && !event.altKey) {
+    event.preventDefault();
+    action();
+  }
+}
+
+function addClassControls(name, { key, meaning }) {
+  const choice = make("button", { title: `${meaning} (${key.toUpperCase()})` }, swatch(name), name);
+  const tab = make("button", {}, make("b", {}, swatch(name), lists[name].length.toLocaleString("en")), name);
+  choice.onclick = () => decide(name, [state.selected]);
+  tab.onclick = () => showRows(name, 0);
+  choice.dataset.class = tab.dataset.class = name;
+  byId("choices").append(choice);
+  byId("tabs").append(tab);
+  byId("legend").append(make("dt", {}, swatch(name), name), make("dd", {}, meaning));
+}
+
+function start() {
+  byId("name").textContent = document.title;
+  const title = findings.find((finding) => finding.tag === "title" && finding.worded)?.snippet;
+  byId("about").textContent = [title?.slice(0, 80), data.period, plural(findings.length, "element")]
+    .filter(Boolean).join(" · ");
+  byId("start").append(
+    "Click any part of the report to see how it was classed, or to change that.",
+    ...(lists[DOUBT].length ? [" Press ", make("kbd", {}, "N"), " for the first doubt."] : []),
+  );
+  for (const [name, about] of Object.entries(CLASSES)) addClassControls(name, about);
+  for (const finding of findings) preview.paint(finding.index, classOf(finding), finding.worded);
+  preview.setTinted(byId("tint").checked);
+  preview.show((index) => select(findings[index].whole, false), onKey);
+  byId("tint").onchange = (event) => preview.setTinted(event.target.checked);
+  byId("parent").onclick = () => select(state.selected.parent, true);
+  byId("undo").onclick = undo;
+  byId("save").onclick = save;
+  addEventListener("keydown", onKey);
+  addEventListener("beforeunload", (event) => decisionsFile() === state.saved || event.preventDefault());
+  showRows(lists[DOUBT].length ? DOUBT : "surgical", 0);
+}
+
+start();
