@@ -5,25 +5,34 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
 
 from assay.core.commands import add_command, add_commands, new_parser, number_between, positive_int
-from assay.core.diagnostics import report
-from assay.core.files import MB
-from assay.core.progress import progress
+from assay.core.diagnostics import Diagnostic, report
+from assay.core.files import MB, iter_files
+from assay.core.output import STDOUT, refuse_overwrite, write_output
+from assay.core.progress import Advance, progress
 from assay.core.workers import default_jobs, process_pool
+
+if TYPE_CHECKING:
+    from assay.traces.records import Summary
 
 _INPUTS = "--logs examples/traces/runtime.ndjson --meta examples/traces/meta"
 _EXTRACT = f"assay traces extract {_INPUTS} --out out/triples.jsonl"
+_COVERAGE = f"assay traces coverage {_INPUTS} --out out/coverage.html"
 _SHARED_FROM = 16 * MB  # Less is read before a pool has started.
 _MAX_DEFAULT_JOBS = 8
 
 
 def build_parser() -> argparse.ArgumentParser:
     description = "BrInfo event logs to per-assertion triples, and the static chains they reach."
-    parser = new_parser("assay traces", description, example=_EXTRACT)
+    parser = new_parser("assay traces", description, example=f"{_EXTRACT}\n{_COVERAGE}")
     commands = add_commands(parser)
     summary = "write each assertion's calls and condition chains as a JSON line"
     _add_extract(add_command(commands, "extract", summary, _extract, example=_EXTRACT))
+    summary = "report which static chains the tests reach, and how"
+    _add_coverage(add_command(commands, "coverage", summary, _coverage, example=_COVERAGE))
     return parser
 
 
@@ -53,17 +62,22 @@ def _add_extract(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=positive_int, metavar="N", help="processes (default: by the logs' size)")
 
 
+def _add_coverage(parser: argparse.ArgumentParser) -> None:
+    _add_reading(parser, needs_meta=True)
+    add = parser.add_argument
+    add("--out", metavar="PAGE.html", help="also write the report as one offline page")
+    add("--format", choices=("text", "json"), default="text", help="of standard output")
+    add("--fail-under", type=number_between(0, 100), metavar="PERCENT",
+        help="exit 1 if less of the observable chains is reached")  # fmt: skip
+
+
 def _extract(args: argparse.Namespace) -> int:
     from assay.traces import extract
-    from assay.traces.log.blocks import plain_size
 
-    sizes = [plain_size(log) if os.path.isfile(log) else None for log in args.logs]
+    sizes = _plain_sizes(args.logs)
     plain = sum(filter(None, sizes))
     jobs = args.jobs or (min(default_jobs(), _MAX_DEFAULT_JOBS) if plain >= _SHARED_FROM else 1)
-    with (
-        process_pool(jobs) as pool,
-        progress("Reading", None if None in sizes else plain) as advance,
-    ):
+    with process_pool(jobs) as pool, _reading(sizes) as advance:
         triples = extract(
             args.logs,
             args.meta,
@@ -82,4 +96,45 @@ def _extract(args: argparse.Namespace) -> int:
         )
         summary = triples.write(args.out, advance)
     print(summary, file=sys.stderr)
-    return int(bool(summary.unusable_logs or (args.strict and summary.damaged_logs)))
+    return int(_is_incomplete(summary, args.strict))
+
+
+def _coverage(args: argparse.Namespace) -> int:
+    from assay.traces import measure_coverage
+    from assay.traces.coverage import formats
+
+    if args.out:
+        refuse_overwrite(args.out, [*args.logs, *iter_files(args.meta)])
+    with _reading(_plain_sizes(args.logs)) as advance:
+        coverage = measure_coverage(
+            args.logs, args.meta, escaped=args.escaped, warn=report, advance=advance
+        )
+    if args.out:
+        write_output(args.out, formats.as_page(coverage))
+    if args.out != STDOUT:
+        write_output(
+            STDOUT, (formats.as_json if args.format == "json" else formats.as_text)(coverage)
+        )
+    print(coverage.summary, file=sys.stderr)
+    totals = coverage.totals
+    if 100 * totals.reached < (args.fail_under or 0) * totals.observable:
+        cause = (
+            f"{totals.percent}% of the observable chains are reached, under {args.fail_under:g}%"
+        )
+        report(Diagnostic("--fail-under", 0, "low-coverage", cause, "test the unreached chains"))
+        return 1
+    return int(_is_incomplete(coverage.summary, args.strict))
+
+
+def _plain_sizes(logs: list[str]) -> list[int | None]:
+    from assay.traces.log.blocks import plain_size
+
+    return [plain_size(log) if os.path.isfile(log) else None for log in logs]
+
+
+def _reading(sizes: list[int | None]) -> AbstractContextManager[Advance]:
+    return progress("Reading", None if None in sizes else sum(filter(None, sizes)))
+
+
+def _is_incomplete(summary: Summary, strict: bool) -> bool:
+    return bool(summary.unusable_logs or (strict and summary.damaged_logs))

@@ -8,6 +8,8 @@ import msgspec
 
 FORMAT_VERSION = 1
 
+Outcome = Literal["passed", "failed", "skipped", "unknown"]
+
 
 class Test(msgspec.Struct, frozen=True):
     """All None when the log lacks the test's `test_start`."""
@@ -112,7 +114,7 @@ class Triple(msgspec.Struct, frozen=True, omit_defaults=True):
     invocations: dict[int, Invocation]
     version: int
     window: Literal["logged", "inferred"]
-    outcome: Literal["passed", "failed", "skipped", "unknown"]
+    outcome: Outcome
     origin: Origin
     failure_of: Optional[int] = None  # On a listener's failure, the `assert_id` that failed.
     clash: bool = False  # Two processes wrote this test's id at once.
@@ -138,11 +140,11 @@ class Summary(msgspec.Struct):
 
     def __str__(self) -> str:
         return (
-            f"{_count(self.tests, 'test')}, {_count(self.assertions, 'assertion')}, "
-            f"{_count(self.calls, 'call')}, {self.matched} matched, {self.recovered} recovered, "
-            f"{self.skipped} skipped, {_count(self.loose_conditions, 'condition')} outside a call"
+            f"{counted(self.tests, 'test')}, {counted(self.assertions, 'assertion')}, "
+            f"{counted(self.calls, 'call')}, {self.matched} matched, {self.recovered} recovered, "
+            f"{self.skipped} skipped, {counted(self.loose_conditions, 'condition')} outside a call"
         )
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -36,6 +36,12 @@ def nearest(
     return sorted(filter(None, matches), key=lambda match: -match.score)[:top]
 
 
+def compare(trail: Trail, function: Function, chain: Chain) -> ApproxMatch | None:
+    """How a trail differs from one chain, whatever the score."""
+    run = [_element(cond.kind, cond.norm, cond.step[1]) for cond in trail]
+    return _match(run, function, chain, _elements(chain), 0.0)
+
+
 def _element(kind: str, norm: str, value: bool) -> _Element:
     return _Element(f"{kind}\t{norm}", value, _WEIGHTS.get(kind, 1.0))
 

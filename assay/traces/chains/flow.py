@@ -56,7 +56,7 @@ class Flow:
         if not following.isdisjoint(targets):
             return []
         routes: list[list[Silent]] = [[]]
-        tried = set()
+        tried: set[str] = set()
         for route in routes:
             following = self.follows[route[-1].step if route else step]
             if not following.isdisjoint(targets):

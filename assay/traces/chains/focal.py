@@ -115,7 +115,7 @@ class Focuser:
             # The first is the outermost, unless an argument called the function before it.
             if first.looped_to_entry or any(name in self._meta.by_name for name in others):
                 return []
-            calls_itself = function.name in _names(first.taken[0].chain.returns or "")
+            calls_itself = function.name in called_names(first.taken[0].chain.returns or "")
             rules.add("recursion" if calls_itself or rules else "restart")
         return [_with_rules(first, rules)]
 
@@ -147,7 +147,8 @@ def _code(expr: str) -> str:
     return _WRAPPER.sub("", _LITERAL.sub("0", expr[:_MAX_EXPR]))
 
 
-def _names(expr: str) -> list[str]:
+def called_names(expr: str) -> list[str]:
+    """The names of the functions that a C++ expression calls, from left to right."""
     return [found["name"] for found in _CALLED.finditer(_code(expr))]
 
 
@@ -158,4 +159,6 @@ def _called(expr: str) -> _Name | None:
     found = _CALLED.search(code)
     if found is None or found.end() != code.find("(") + 1:
         return None
-    return _Name(found["name"], found["scope"], bool(found["member"]), tuple(_names(expr)[1:]))
+    return _Name(
+        found["name"], found["scope"], bool(found["member"]), tuple(called_names(expr)[1:])
+    )

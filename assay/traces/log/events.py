@@ -12,6 +12,8 @@ from typing import Literal, NamedTuple, Optional, Union
 
 import msgspec
 
+from assay.traces.records import Outcome
+
 Flag = Union[bool, int]
 
 
@@ -59,7 +61,7 @@ class Read(NamedTuple):
     recovered: bool = False  # It is in the runtime's layout and is not JSON.
 
 
-LISTENER_OUTCOMES = {
+LISTENER_OUTCOMES: dict[str, Outcome] = {
     "GTEST_NONFATAL": "failed",
     "GTEST_FATAL": "failed",
     "GTEST_SKIP": "skipped",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Generic, Union
 
 from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, from_os_error
@@ -33,6 +33,14 @@ class LogReader(Generic[Reading]):
     def is_hopeless(self) -> bool:
         return self.problems.skipped > MAX_UNREADABLE_AT_START and not self.windows.has_begun
 
+    def scan(self, blocks: Iterable[bytes]) -> Iterator[int]:
+        """Feed the consumer, and yield the size of each block once it is read."""
+        for block in blocks:
+            if self.is_hopeless:
+                return
+            self.scanner.scan(block)
+            yield len(block)
+
     def close(self) -> Summary:
         """End the tests that are open, and count what reading met."""
         self.windows.finish()
@@ -56,7 +64,8 @@ class LogReader(Generic[Reading]):
 def log_paths(logs: Logs, warn: Warn) -> list[str]:
     """The logs to read, each once. A bad path is refused before any work is done."""
     paths: dict[object, str] = {}
-    for log in map(os.fspath, [logs] if isinstance(logs, (str, os.PathLike)) else logs):
+    for path in [logs] if isinstance(logs, (str, os.PathLike)) else logs:
+        log = os.fspath(path)
         identity = log if log == STDIN else _identity(log)
         if identity in paths:
             cause = "this log is named twice, and is read once"

@@ -15,6 +15,7 @@ import msgspec
 from assay.traces.log.events import Event
 from assay.traces.log.problems import Problems
 from assay.traces.log.sites import AssertionSite, CallSite, Cond, TestSite, Trail
+from assay.traces.records import Outcome
 
 HELD_PER_TEST = 500  # A failure can point this many assertions back.
 MAX_OPEN_TESTS = 1000  # Past this the oldest is taken to have crashed.
@@ -32,8 +33,8 @@ class Call(msgspec.Struct, Generic[Reading], gc=False):
 
 class Test(Generic[Reading]):
     __slots__ = (
-        *("brackets", "clash", "early", "explained", "held", "id", "last_assert", "last_call"),
-        *("latest", "line", "open_calls", "prefix", "run", "site"),
+        *("brackets", "clash", "early", "held", "id", "last_assert", "last_call"),
+        *("latest", "line", "open_calls", "outcome", "prefix", "run", "site"),
     )
 
     def __init__(self, test_id: int, site: TestSite, run: int, line: int) -> None:
@@ -45,7 +46,7 @@ class Test(Generic[Reading]):
         self.early: list[Call[Reading]] = []  # Oracle calls that no assertion came before.
         self.open_calls: dict[int, tuple[Call[Reading], list[Cond]]] = {}
         self.last_assert = self.last_call = -1
-        self.explained = False  # The listener has said why the test did not pass.
+        self.outcome: Outcome = "passed"  # Until the log shows otherwise.
         self.clash = False
 
 
@@ -57,7 +58,7 @@ class Window(msgspec.Struct, Generic[Reading], gc=False):
     site: AssertionSite
     prefix: list[Call[Reading]]
     oracle: list[Call[Reading]]
-    outcome: str = "passed"
+    outcome: Outcome = "passed"
     failure_of: Optional[int] = None
     ready: bool = False
 
@@ -71,8 +72,8 @@ class Consumer(Protocol[Reading]):
     def take_test(self, test: Test[Reading]) -> None:
         """A test is over. Its `prefix` and `early` hold the calls that no assertion followed."""
 
-    def take_loose(self, test: Test[Reading] | None, trail: Trail) -> None:
-        """Conditions outside any call: in set-up, or with no test on another thread."""
+    def take_loose(self, test: Test[Reading] | None, trail: Trail, on_thread: bool) -> None:
+        """Conditions outside any call. A thread's have no id, so theirs is the one open test."""
 
 
 class Runs:
@@ -125,7 +126,8 @@ class Windows(Generic[Reading]):
 
     def end_test(self, line: int, test_id: int, status: str | None) -> None:
         test = self.tests.get(test_id) or self._adopt(line, test_id)
-        if status == "FAILED" and not test.explained:
+        if status == "FAILED" and test.outcome == "passed":  # The listener did not say where.
+            test.outcome = "failed"
             for window in test.held:
                 window.outcome = "unknown"
         self._close(test)
@@ -183,7 +185,9 @@ class Windows(Generic[Reading]):
     def conds(self, line: int, test_id: int | None, call_id: int | None, trail: Trail) -> None:
         test = None if test_id is None else self.tests.get(test_id)
         if call_id is None:
-            self.consumer.take_loose(test, trail)
+            if test_id is None and len(self.tests) == 1:
+                (test,) = self.tests.values()
+            self.consumer.take_loose(test, trail, test_id is None)
             return
         if test_id is None:
             test = next((t for t in self.tests.values() if call_id in t.open_calls), None)
@@ -211,9 +215,10 @@ class Windows(Generic[Reading]):
         call, trail = test.open_calls.pop(call_id)
         call.reading = self.consumer.read_call(call.site, trail, finished)
 
-    def _take_verdict(self, test: Test[Reading], event: Window[Reading], verdict: str) -> None:
+    def _take_verdict(self, test: Test[Reading], event: Window[Reading], verdict: Outcome) -> None:
         event.outcome = verdict
-        test.explained = test.explained or verdict != "passed"
+        if verdict != "passed" and test.outcome != "failed":
+            test.outcome = verdict
         if verdict != "failed":
             return
         if not event.site.line:  # An uncaught exception, perhaps from the last one's arguments.
@@ -238,6 +243,7 @@ class Windows(Generic[Reading]):
     def _abandon(self, test: Test[Reading]) -> None:
         self.problems.unfinished(test.line, test.site.full or str(test.id))
         self._doubt_last(test)
+        test.outcome = "unknown"
         self._close(test)
 
     def _close(self, test: Test[Reading]) -> None:
@@ -257,7 +263,8 @@ class Windows(Generic[Reading]):
     def _release_oldest(self, test: Test[Reading]) -> None:
         """Keep memory flat in a long test."""
         old = test.held[:-HELD_PER_TEST]
-        busy, done = [], []
+        busy: list[Window[Reading]] = []
+        done: list[Window[Reading]] = []
         for window in old:
             is_open = any(call.reading is None for call in window.prefix + window.oracle)
             is_open = is_open or window is test.latest or any(window is w for w in test.brackets)

@@ -164,11 +164,8 @@ class _Run:
         return LogReader(log, self._renderer, self.memory, self._escaped, self._warn)
 
     def _scan(self, reader: LogReader[Rendered], blocks: Iterator[bytes]) -> Iterator[Chunk]:
-        for block in blocks:
-            if reader.is_hopeless:
-                return
-            reader.scanner.scan(block)
-            self._advance(len(block))
+        for size in reader.scan(blocks):
+            self._advance(size)
             yield self._chunk(reader, self._renderer.take_batch())
 
     def _accept(self, reader: LogReader[Rendered], result: PartResult) -> Chunk:

@@ -121,7 +121,7 @@ class Renderer:
         selection = self._options.selection
         self._batch.summary.tests += selection is None or selection.wants_test(test.site)
 
-    def take_loose(self, test: Test[Rendered] | None, trail: Trail) -> None:
+    def take_loose(self, test: Test[Rendered] | None, trail: Trail, on_thread: bool) -> None:
         self._batch.summary.loose_conditions += len(trail)
 
     def _read_call(self, site: CallSite, trail: Trail, finished: bool) -> Rendered:

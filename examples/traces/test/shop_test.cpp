@@ -33,7 +33,7 @@ protected:
   Cart cart;
 };
 
-TEST_F(CartTest, RefusesNothing) {
+TEST_F(CartTest, RejectsZeroQuantity) {
   EXPECT_FALSE(BRINFO_CALL(cart.add(100, 0)));
   EXPECT_EQ(BRINFO_CALL(cart.size()), 1);
 }

@@ -1,0 +1,103 @@
+"""The coverage report as text, as JSON and as one offline page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import msgspec
+
+from assay.core.diagnostics import printable
+from assay.core.page import asset, page, script_json
+from assay.core.templates import environment
+from assay.traces.coverage.records import ChainCoverage, Coverage, FunctionCoverage, Totals, Witness
+from assay.traces.coverage.words import HOWS, RETURN_TYPE, STATUSES, returned
+from assay.traces.records import counted
+
+_PACKAGE = "assay.traces.coverage"
+_WITNESSES_SHOWN = 3  # For each chain, in text.
+_COLUMNS = ("in assertion", "before one", "otherwise", "unobservable", "unreached", "reached")
+
+
+def as_json(coverage: Coverage) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(coverage), indent=1) + b"\n"
+
+
+def as_page(coverage: Coverage) -> str:
+    words = {"statuses": STATUSES, "hows": HOWS, "returnType": RETURN_TYPE.pattern}
+    data = script_json({"report": msgspec.to_builtins(coverage), "words": words})
+    template = environment(_PACKAGE).get_template("page.html")
+    return page(
+        "Chain coverage",
+        template.render(report=coverage, statuses=STATUSES, counted=counted, data=data),
+        css=asset(_PACKAGE, "templates/page.css"),
+        script=asset(_PACKAGE, "templates/page.js"),
+    )
+
+
+def as_text(coverage: Coverage) -> str:
+    """The functions first and the totals last, where a terminal leaves them in view."""
+    lines = [line for function in coverage.functions for line in _function(function)]
+    for file in coverage.files:
+        if file.unanalysed_lines:
+            numbers = ", ".join(map(str, file.unanalysed_lines))
+            lines += [
+                f"{file.file}: conditions ran that the meta cannot place, on line {numbers}",
+                "",
+            ]
+    rows = [(file.file, file.totals) for file in coverage.files] + [("total", coverage.totals)]
+    width = max(len(name) for name, _ in rows)
+    lines.append("  ".join(["file".ljust(width), *_COLUMNS]))
+    lines += [_row(name.ljust(width), totals) for name, totals in rows]
+    totals = coverage.totals
+    lines += ["", f"{totals.reached} of {totals.observable} observable chains are reached."]
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def _row(name: str, totals: Totals) -> str:
+    cells = [str(getattr(totals, status)) for status in STATUSES]
+    cells.append(f"{totals.percent}%" if totals.observable else "-")
+    return "  ".join([name, *(cell.rjust(len(title)) for cell, title in zip(cells, _COLUMNS))])
+
+
+def _function(function: FunctionCoverage) -> Iterator[str]:
+    totals = function.totals
+    share = f": {totals.reached} of {totals.observable} reached" if totals.observable else ""
+    yield f"{_place(function.file, function.line)}: {function.signature}{share}"
+    for chain in function.chains:
+        result = returned(chain.return_expr)
+        ending = f"; returns {result}" if result else ""
+        yield f"  {chain.meta_chain_id} {STATUSES[chain.status]}{ending}"
+        yield from (f"      {line}" for line in _details(chain))
+    if function.unmatched:
+        yield "  ran and matched no chain"
+        yield from (f"      {line}" for line in _witnesses(function.unmatched))
+    yield ""
+
+
+def _details(chain: ChainCoverage) -> Iterator[str]:
+    if chain.in_words:
+        yield f"when: {chain.in_words}"
+    else:
+        yield from _witnesses(chain.witnesses)
+    if chain.nearest:
+        yield f"adapt: {_witness(chain.nearest.witness)}"
+        yield f"       {chain.nearest.advice}"
+
+
+def _witnesses(witnesses: list[Witness]) -> Iterator[str]:
+    yield from map(_witness, witnesses[:_WITNESSES_SHOWN])
+    if len(witnesses) > _WITNESSES_SHOWN:
+        yield f"and {len(witnesses) - _WITNESSES_SHOWN} more"
+
+
+def _witness(witness: Witness) -> str:
+    notes = [] if witness.how == "in_assertion" else [HOWS[witness.how]]
+    if witness.outcome != "passed":
+        notes.append(f"outcome {witness.outcome}, so no credit")
+    parts = [_place(witness.file, witness.line), witness.test, witness.call_expr]
+    text = " ".join(filter(None, parts)) or "outside any test"
+    return f"{text} ({'; '.join(notes)})" if notes else text
+
+
+def _place(file: str | None, line: int | None) -> str:
+    return f"{file}:{line}" if line else file or ""

@@ -1,0 +1,110 @@
+"""Assertions by their place in the source, each with the distinct calls that it saw."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+
+from assay.traces.chains.approx import compare, nearest
+from assay.traces.chains.focal import FocalMatch
+from assay.traces.chains.meta import Function
+from assay.traces.coverage.reach import CallReach
+from assay.traces.coverage.records import Comparison, Logged, Site, SiteCall
+from assay.traces.log.sites import AssertionSite
+from assay.traces.records import Outcome
+
+MAX_TESTS = 10  # Of one site that are named,
+MAX_CALLS = 25  # of its distinct calls that are kept,
+MAX_CONDITIONS = 100  # and of each call's conditions.
+_NEAR = (3, 0.5)  # How many near chains, and their least score.
+
+SiteKey = tuple[str, int, str]
+
+
+def site_key(site: AssertionSite) -> SiteKey:
+    return site.file or "", site.line or 0, site.macro or ""
+
+
+class _Calls:
+    def __init__(self, reading: CallReach) -> None:
+        self.reading, self.count = reading, 0
+
+
+class SiteTally:
+    def __init__(self, site: AssertionSite) -> None:
+        self._site = site
+        self._outcomes: Counter[Outcome] = Counter()
+        self._tests: dict[str, None] = {}
+        self._message = site.raw if site.verdict else None
+        self._calls: dict[tuple[str | None, bool, object], _Calls] = {}
+        self._more_calls = 0
+
+    def note_run(self, test: str | None, outcome: Outcome) -> None:
+        self._outcomes[outcome] += 1
+        if test and len(self._tests) < MAX_TESTS:
+            self._tests[test] = None
+
+    def note_message(self, message: str | None) -> None:
+        self._message = self._message or message
+
+    def note_call(self, expr: str | None, inside: bool, reading: CallReach) -> None:
+        shown = reading.shown
+        path = shown and (
+            *[cond.step for cond in shown.own[:MAX_CONDITIONS]],
+            *[taken.chain.position for taken in shown.taken],
+        )
+        calls = self._calls.get((expr, inside, path))
+        if calls is None and len(self._calls) < MAX_CALLS:
+            calls = self._calls[expr, inside, path] = _Calls(reading)
+        if calls is None:
+            self._more_calls += 1
+        else:
+            calls.count += 1
+
+    def record(self, numbers: Mapping[Function, int]) -> Site:
+        """`numbers` gives each function's place in the report."""
+        site = self._site
+        return Site(
+            site.file,
+            site.line,
+            site.macro,
+            None if site.verdict else site.raw,
+            dict(self._outcomes),
+            self._message,
+            list(self._tests),
+            [_call(*key[:2], calls, numbers) for key, calls in self._calls.items()],
+            self._more_calls,
+        )
+
+
+def _call(
+    expr: str | None, inside: bool, calls: _Calls, numbers: Mapping[Function, int]
+) -> SiteCall:
+    _, shown, is_focal = calls.reading
+    if shown is None:
+        return SiteCall(expr, inside, None, False, [], 0, [], calls.count)
+    own = shown.own[:MAX_CONDITIONS]
+    return SiteCall(
+        expr,
+        inside,
+        numbers[shown.function],
+        is_focal,
+        [Logged(cond.line, cond.kind, cond.norm, cond.step[1]) for cond in own],
+        len(shown.own) - len(own),
+        _comparisons(shown._replace(own=own)),
+        calls.count,
+    )
+
+
+def _comparisons(match: FocalMatch) -> list[Comparison]:
+    function, taken, own = match
+    if not taken:
+        near = nearest(own, [function], *_NEAR)
+        return [Comparison(one.meta_chain_id, False, [], one.score, one.diffs) for one in near]
+    steps = tuple(cond.step for cond in own)
+    found = []
+    for chain, rules in taken:
+        aligned = None if chain.steps == steps else compare(own, function, chain)
+        score, diffs = (aligned.score, aligned.diffs) if aligned else (None, [])
+        found.append(Comparison(chain.id, True, sorted(rules), score, diffs))
+    return found
