@@ -1,0 +1,108 @@
+"""`assay forms`: the commands, as thin callers of the lane's functions."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from assay.core.commands import add_command, add_commands, new_parser
+from assay.core.diagnostics import printable, report
+from assay.forms.estate.commands import register
+
+if TYPE_CHECKING:
+    from assay.core.commands import Commands
+
+_COMPILE = "assay forms compile examples/forms --module RENTALS --out out/evidence"
+_MASTER = (
+    "out/evidence/features/rental-contracts/rentals-maintain-rental-contracts-specification.md"
+)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = new_parser(
+        "assay forms",
+        "Turn Oracle Forms XML, libraries, DDL and screenshots into linked evidence documents.",
+        example=_COMPILE,
+    )
+    commands = add_commands(parser)
+    _add_compile(commands)
+    _add_check(commands)
+    register(commands)
+    return parser
+
+
+def _add_compile(commands: Commands) -> None:
+    parser = add_command(
+        commands,
+        "compile",
+        "write or refresh the four evidence documents of one form",
+        _compile,
+        example=_COMPILE,
+        description="Write the four evidence documents of one form. If they exist, refresh their "
+        "marked regions and keep everything that was written outside those.",
+    )
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="INPUT", help="folders or files: exports, .pld, DDL, images")
+    add("--module", metavar="ID", help="the form's name, or its file's (default: the only form)")
+    add("--out", metavar="DIR", default="evidence", help="where features/ goes (default: evidence)")
+    add("--feature", metavar="SLUG", help="the folder under features/ (default: from the title)")
+    add("--evidence", metavar="FILE.json", help="also keep the evidence as JSON")
+    add(
+        "--previous-evidence",
+        metavar="FILE.json",
+        help="an earlier run's JSON: parse only what changed, and list what that did",
+    )
+    add(
+        "--comparison-spec",
+        metavar="FILE.md",
+        help="an older specification, whose Oracle names are held against the evidence",
+    )
+
+
+def _add_check(commands: Commands) -> None:
+    parser = add_command(
+        commands,
+        "check",
+        "run the self-check on a stored package",
+        _check,
+        example=f"{_COMPILE}\nassay forms check {_MASTER}",
+    )
+    parser.add_argument("specification", metavar="SPECIFICATION.md", help="the package's master")
+    parser.add_argument(
+        "--evidence", metavar="FILE.json", help="that run's JSON, to check each record in full"
+    )
+
+
+def _compile(args: argparse.Namespace) -> int:
+    from assay.forms.compiler import compile_module
+    from assay.forms.package.publish import SelfCheckFailed
+    from assay.forms.package.summary import summary_lines
+
+    try:
+        package = compile_module(
+            args.inputs,
+            args.module,
+            args.out,
+            feature=args.feature,
+            evidence=args.evidence,
+            previous_evidence=args.previous_evidence,
+            comparison_spec=args.comparison_spec,
+            warn=report,
+        )
+    except SelfCheckFailed as failure:
+        print(failure, "The self-check failed, so nothing was written.", sep="\n", file=sys.stderr)
+        return 1
+    print(*map(printable, summary_lines(package)), sep="\n")
+    return 0
+
+
+def _check(args: argparse.Namespace) -> int:
+    from assay.forms.compiler import check_package
+
+    result = check_package(args.specification, args.evidence)
+    for check in result.checks:
+        for problem in check.problems:
+            print(problem, file=sys.stderr)
+        print(f"{'passed' if check.passed else 'FAILED'}  {check.name}")
+    return 0 if result.status == "passed" else 1

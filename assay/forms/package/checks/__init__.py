@@ -1,0 +1,1 @@
+"""The self-check: conditions on the rendered text of a package."""

@@ -1,0 +1,203 @@
+"""Conditions that nothing of the evidence is left out of the documents."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
+
+from assay.core.text import unix_newlines
+from assay.forms.evidence import Evidence, Path, Unit
+from assay.forms.package import markdown as md
+from assay.forms.package.checks.reading import Finding, Rendered, links_in, spans_in
+from assay.forms.package.layout import DATABASE, MASTER, OPERATIONS, SOURCE
+from assay.forms.package.names import iter_mentions
+from assay.forms.package.state import STATE_REGION
+from assay.forms.package.view import Anchors, accesses, database_objects, entry_name, object_id
+from assay.forms.plsql.ddl.records import DatabaseObject, Table
+
+_OPERATION_HEADING = re.compile(r'### <a id="operation-([a-z]+)"')
+
+
+def module(package: Rendered) -> Iterator[Finding]:
+    module_id, front = package.expected.module_id, package.master.document.front
+    stated = (front.get("module_id"), front.get("module_evidence_id"))
+    if not module_id or stated != (module_id, f"MOD-{module_id}"):
+        yield Finding(MASTER, 1, f"the front matter does not name the module {module_id}")
+    if md.code(f"MOD-{module_id}") not in package.master.prose("document-control"):
+        yield package.in_region("document-control", f"section 1 does not name MOD-{module_id}")
+    if package.evidence and not package.evidence.module.source_paths:
+        yield package.in_region("document-control", f"no source is associated with {module_id}")
+
+
+def sources(package: Rendered) -> Iterator[Finding]:
+    rows = {row.split(" | ")[0][2:]: row for _, row in package.master.rows("source-evidence")}
+    expected = dict(package.expected.sources)
+    if evidence := package.evidence:
+        cited = [*evidence.module.source_paths, *evidence.ddl.source_paths]
+        cited += (unit.locator.path for unit in evidence.iter_units())
+        expected = {**dict.fromkeys(cited, ""), **expected}
+    for path, sha256 in expected.items():
+        row = rows.get(md.code(path))
+        if row is None or sha256 not in row:
+            cause = f"Appendix A does not account for {path}"
+            yield package.in_region("source-evidence", cause)
+
+
+def item_locators(package: Rendered) -> Iterator[Finding]:
+    for item in package.evidence.module.items if package.evidence else ():
+        if not (item.block and item.item) or item.key != f"{item.block}.{item.item}":
+            cause = f"the item {item.key or item.item} has no BLOCK.ITEM locator"
+            yield package.in_region("field-inventory", cause)
+    for number, row in package.master.rows("field-inventory"):
+        _, is_item, rest = row.partition('<a id="i-')
+        if is_item and "." not in rest.split(" | ")[0]:
+            yield Finding(MASTER, number, "this item has no BLOCK.ITEM locator")
+
+
+def items(package: Rendered) -> Iterator[Finding]:
+    places = (("field-inventory", "section 8"), ("item-coverage", "Appendix B"))
+    for key, place in places:
+        shown = package.master.prose(key)
+        if key == "field-inventory":  # A mention in another item's row is not the item's own.
+            shown = "\n".join(rest.split(" | ")[0] for rest in shown.split("</a>"))
+        spans = spans_in(shown)
+        for item in package.expected.items:
+            if md.code(item) not in spans:
+                yield package.in_region(key, f"{place} omits the item {item}")
+
+
+def paths(package: Rendered) -> Iterator[Finding]:
+    listed: set[tuple[str, str]] = set()
+    operation = ""
+    for _, line in package.master.lines("functional-requirements"):
+        heading = _OPERATION_HEADING.match(line)
+        operation = heading[1] if heading else operation
+        entries = line.split(" | ")[0]
+        listed.update((operation, span) for span in spans_in(entries))
+    for operation, entry in package.expected.paths:
+        if (operation, md.code(entry)) not in listed:
+            cause = f"section 6 omits the {operation} path of {entry}"
+            yield package.in_region("functional-requirements", cause)
+
+
+def gaps(package: Rendered) -> Iterator[Finding]:
+    records = package.master.records("missing-sources")
+    for key, subject in package.expected.gaps.items():
+        if md.text(subject) not in records.get(Anchors.of_key(key), ""):
+            yield package.in_region("missing-sources", f"Appendix I omits the gap: {subject}")
+
+
+def screenshots(package: Rendered) -> Iterator[Finding]:
+    images = (line for _, line in package.master.lines("legacy-screen") if line.startswith("!["))
+    linked = [unquote(target) for line in images for target in links_in(line)]
+    for path in package.expected.screenshots:
+        # The way to the file can leave out folders that the package shares with it.
+        name = path.rpartition("/")[2]
+        if not any(f"/{target}".endswith(f"/{name}") for target in linked):
+            yield package.in_region("legacy-screen", f"section 3 does not link to {path}")
+
+
+def comparison_anchors(package: Rendered) -> Iterator[Finding]:
+    """The list of anchors is no evidence that they were kept, so it is not searched."""
+    if not package.state.anchors:
+        return
+    bodies = (
+        text.document.body(key)
+        for text in package.texts.values()
+        for key in text.document.regions
+        if key not in ("comparison-anchors", STATE_REGION)
+    )
+    whole = "".join(bodies).upper()
+    names = {mention.name for line in set(whole.splitlines()) for mention in iter_mentions(line)}
+    parts = {part for name in names for part in name.split(".")}
+    for anchor in package.state.anchors:
+        pieces = anchor.upper().split(".")
+        # A column may stand in a list below its table.
+        if not (parts.issuperset(pieces) or anchor.upper() in whole):
+            cause = f"the evidence supports the older specification's {anchor}, which is lost"
+            yield package.in_region("comparison-anchors", cause)
+
+
+def records(package: Rendered) -> Iterator[Finding]:
+    """Without the evidence, all that can be told is whether each path has a record."""
+    key = "operation-records"
+    found = package.text(OPERATIONS).records(key)
+    titles = spans_in("\n".join(record.partition("\n")[0] for record in found.values()))
+    for _, entry in package.expected.paths:
+        if md.code(entry) not in titles:
+            yield package.in_region(key, f"the path of {entry} has no record", OPERATIONS)
+    if package.evidence:
+        yield from _iter_incomplete(package, package.evidence)
+
+
+def _iter_incomplete(package: Rendered, evidence: Evidence) -> Iterator[Finding]:
+    anchors, units = Anchors(evidence), list(evidence.iter_units())
+    expected: dict[tuple[str, str], Iterable[tuple[str, str, Iterable[str]]]] = {
+        (OPERATIONS, "operation-records"): (
+            (entry_name(p), anchors.paths[p.path_id], _path_parts(p)) for p in evidence.paths
+        ),
+        (SOURCE, "decoded-source"): (
+            (u.key, anchors.routines[u.key], _exact(u.text)) for u in units
+        ),
+        (DATABASE, "database-records"): (
+            (o.qualified, anchors.objects[object_id(o)], _object_parts(o))
+            for o in database_objects(evidence.ddl)
+        ),
+    }
+    for (kind, key), wanted in expected.items():
+        found = package.text(kind).records(key)
+        for name, anchor, parts in wanted:
+            if lacking := _first_lacking(found.get(anchor), parts):
+                yield package.in_region(key, f"the record of {name} lacks {lacking}", kind)
+    found = package.text(OPERATIONS).records("routine-records")
+    for unit in units:
+        keys = [unit.key, *(routine.key for routine in unit.routines)]
+        whole = "".join(found.get(anchors.routines[key], "") for key in keys)
+        if lacking := _first_lacking(whole or None, _unit_parts(unit)):
+            cause = f"the record of {unit.key} lacks {lacking}"
+            yield package.in_region("routine-records", cause, OPERATIONS)
+
+
+def _first_lacking(record: str | None, parts: Iterable[str]) -> str:
+    if record is None:
+        return "everything"
+    record = unix_newlines(record)
+    lacking = next((part for part in dict.fromkeys(parts) if part not in record), "")
+    return "its exact text" if "\n" in lacking else lacking
+
+
+def _exact(text: str) -> list[str]:
+    return [unix_newlines(f"\n{text}\n")] if text else []
+
+
+def _path_parts(path: Path) -> Iterator[str]:
+    yield from (md.code(step.name) for step in path.call_chain)
+    yield from (md.code(access.table) for access in (*path.database_reads, *path.database_writes))
+    yield from map(md.code, path.unresolved_calls)
+    yield from map(md.text, path.outcomes)
+    statements = (
+        *path.preconditions,
+        *path.database_effects,
+        *path.dependency_checks,
+        *path.side_effects,
+        *path.transaction.statements,
+    )
+    yield from (md.text(statement.text) for statement in statements)
+    yield f"**Confidence:** {path.confidence}"
+
+
+def _unit_parts(unit: Unit) -> Iterator[str]:
+    yield from (md.code(access.table) for access in accesses(unit))
+    yield from (md.quoted(message.text) for message in unit.messages)
+    yield from (md.code(branch.condition) for branch in unit.branches)
+    yield from (md.code(change.target) for change in unit.property_changes)
+    yield from (md.code(call.name) for call in unit.calls)
+
+
+def _object_parts(definition: DatabaseObject) -> Iterator[str]:
+    if definition.kind in ("table", "view", "materialized_view", "synonym", "sequence", "index"):
+        yield from _exact(definition.text)
+    if isinstance(definition, Table):
+        yield from (f"| {md.code(column.name)} |" for column in definition.columns)
+        yield from (f"| {md.code(key.name)} |" for key in definition.constraints if key.name)

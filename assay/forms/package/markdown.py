@@ -1,0 +1,184 @@
+"""Markdown as GitHub renders it, in which a source's text stays text.
+
+A plain `str` is always escaped. Only a `Markdown`, which these functions make, passes as it is.
+Every inline piece is one line with no bare pipe, so it is safe in a table cell.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from urllib.parse import quote
+
+
+class Markdown(str):
+    """Text that is already Markdown."""
+
+    __slots__ = ()
+
+
+Row = Sequence[object]
+
+NOTHING = Markdown("")
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
+# An underscore between two letters or digits is no emphasis, and Oracle names are full of them.
+# A colon may open an emoji's name, and `$` opens a formula.
+_SPECIAL = re.compile(
+    r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z0-9_+-]+:)"
+    r"|:(?=//)|(?<=www)\.|^[#+=-]|(?<= )#(?=#*$)"
+)
+_LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
+_BACKTICKS = re.compile("`+")
+_NOT_IN_SLUG = re.compile(r"[^\w\- ]")
+
+
+def one_line(value: str) -> str:
+    """`value` with its white space collapsed, and a visible mark for each control character."""
+    return _CONTROL.sub("\ufffd", " ".join(value.split()))
+
+
+def text(value: object) -> Markdown:
+    """Any value as inline Markdown. None is nothing, and a list is its members with commas."""
+    if isinstance(value, Markdown):
+        return value
+    if isinstance(value, str):
+        return _escape(value)
+    if isinstance(value, (list, tuple)):
+        return join(value)
+    return NOTHING if value is None else Markdown(value)
+
+
+@lru_cache(maxsize=8192)
+def _escape(value: str) -> Markdown:
+    escaped = _SPECIAL.sub(r"\\\g<0>", one_line(value))
+    return Markdown(_LIST_NUMBER.sub(r"\1\\\2", escaped))
+
+
+@lru_cache(maxsize=8192)
+def code(value: str | None) -> Markdown:
+    """A name or an expression as a code span."""
+    content = one_line(value or "")
+    if not content:
+        return NOTHING
+    if "|" in content:
+        # A table takes `\|` for a pipe even in a code span, and a paragraph does not.
+        return Markdown(f"<code>{_escape(content)}</code>")
+    if "`" not in content:
+        return Markdown(f"`{content}`")
+    ticks = "`" * (_longest_backticks(content) + 1)
+    return Markdown(f"{ticks} {content} {ticks}")
+
+
+def codes(values: Iterable[str]) -> Markdown:
+    return join(map(code, values))
+
+
+def quoted(value: str | None) -> Markdown:
+    """Words that the form shows to its user."""
+    return Markdown(f"“{text(value)}”") if value and not value.isspace() else NOTHING
+
+
+def fill(pattern: str, *values: object) -> Markdown:
+    """Our own Markdown, with an escaped value in place of each `{}`."""
+    return Markdown(pattern.format(*map(text, values)))
+
+
+def optional(pattern: str, value: object) -> Markdown:
+    """`fill`, or nothing if the value is empty."""
+    piece = text(value)
+    return Markdown(pattern.format(piece)) if piece else NOTHING
+
+
+def join(values: Iterable[object], separator: str = ", ") -> Markdown:
+    """The values that are not empty, each once, in their order."""
+    return Markdown(separator.join(filter(None, dict.fromkeys(map(text, values)))))
+
+
+def words(*values: object) -> Markdown:
+    return join(values, " ")
+
+
+def lines(values: Iterable[object]) -> Markdown:
+    """The values below one another, within one cell."""
+    return join(values, "<br>")
+
+
+def link(label: object, file: str = "", anchor: str = "") -> Markdown:
+    target = _url(file) + (f"#{anchor}" if anchor else "")
+    return Markdown(f"[{text(label)}]({target})")
+
+
+def image(description: str, file: str) -> Markdown:
+    return Markdown(f"!{link(description, file)}")
+
+
+@lru_cache(maxsize=64)
+def _url(file: str) -> str:
+    return quote(file, errors="surrogateescape")
+
+
+def target(anchor: str) -> Markdown:
+    """A place to link to. Unlike a heading's, it holds whatever headings a reader adds."""
+    return Markdown(f'<a id="{anchor}"></a>')
+
+
+def heading(level: int, title: object, anchor: str = "") -> Markdown:
+    return Markdown(f"{'#' * level} {target(anchor) if anchor else ''}{text(title)}")
+
+
+def heading_anchor(title: str) -> str:
+    """The anchor that GitHub gives to the first heading with this plain text."""
+    return _NOT_IN_SLUG.sub("", title.lower()).replace(" ", "-")
+
+
+def table(headings: Sequence[str], rows: Iterable[Row], empty: object = "") -> Markdown:
+    """A table without its empty columns; with no rows, the one line `empty`."""
+    cells = [[text(cell) for cell in row] for row in rows]
+    if not cells:
+        return text(empty)
+    used = [index for index, column in enumerate(zip(*cells)) if any(column)]
+    return full_table([headings[i] for i in used], [[row[i] for i in used] for row in cells])
+
+
+def full_table(headings: Sequence[str], rows: Iterable[Row], empty: object = "") -> Markdown:
+    """A table whose columns are a contract, and stay even when they are empty."""
+    body = ["| " + " | ".join(map(text, row)) + " |" for row in rows]
+    if not body:
+        return text(empty)
+    head = "| " + " | ".join(map(text, headings)) + " |\n" + "|---" * len(headings) + "|\n"
+    return Markdown(head + "\n".join(body))
+
+
+def bullets(values: Iterable[object]) -> Markdown:
+    return Markdown("\n".join(f"- {piece}" for piece in dict.fromkeys(map(text, values)) if piece))
+
+
+def labelled(pairs: Iterable[tuple[str, object]]) -> Markdown:
+    """A list of the named values that are not empty."""
+    return bullets(optional(f"**{label}:** {{}}", value) for label, value in pairs)
+
+
+def paragraphs(*blocks: object) -> Markdown:
+    """Blocks with a blank line between them."""
+    return Markdown("\n\n".join(filter(None, map(text, blocks))))
+
+
+def titled(title: object, *blocks: object, level: int = 4, anchor: str = "") -> Markdown:
+    """Blocks below a heading; nothing if the last block is empty."""
+    return paragraphs(heading(level, title, anchor), *blocks) if blocks[-1] else NOTHING
+
+
+def fenced(source: str, language: str) -> Markdown:
+    """`source`, character for character, in a fence that nothing in it can close."""
+    ticks = "`" * max(3, _longest_backticks(source) + 1)
+    return Markdown(f"{ticks}{language}\n{source}\n{ticks}")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _longest_backticks(source: str) -> int:
+    return max(map(len, _BACKTICKS.findall(source)), default=0) if "`" in source else 0

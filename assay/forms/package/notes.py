@@ -1,0 +1,181 @@
+"""People's notes against current evidence. Only what can be checked counts as a contradiction.
+
+A note contradicts the evidence when it names an item, routine or column that is gone, or calls
+missing a source that is here. What left with a withdrawn source is unknown, and so is not gone.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from assay.forms.evidence import (
+    Conflict,
+    Evidence,
+    Gap,
+    GapEvent,
+    Locator,
+    Records,
+    Statement,
+    machine_key,
+)
+from assay.forms.package.arrivals import Arrivals
+from assay.forms.package.document import Document
+from assay.forms.package.names import Mention, Names, is_file_name, iter_mentions
+from assay.forms.package.outline import template_lines
+
+_CLAUSE_END = re.compile(r"[.!?;](?:\s|$)|,? \b(?:but|while|whereas|although)\b", re.IGNORECASE)
+_NEW_PARAGRAPH = re.compile(r"\s*(?:$|[-*+|#]|\d+[.)] )")
+_SAYS_GONE = re.compile(
+    r"\b(?:(?:was|were|been|is|are|we) (?:\w+ )?(?:removed|dropped|renamed|replaced|gone)"
+    r"|(?:was|were|been) deleted|no longer (?:exists?|there)|(?:not|n't) exist|there is no"
+    r"|used to|former(?:ly)?)\b",
+    re.IGNORECASE,
+)
+
+
+class Contradiction(NamedTuple):
+    file: str  # The document's name.
+    line: int
+    heading: str  # The one above the note. Unlike its line, a refresh does not move that.
+    claim: str
+    evidence: Statement
+
+
+class _Note(NamedTuple):
+    line: int
+    heading: str
+    text: str
+
+
+def find_contradictions(
+    documents: Iterable[tuple[str, Document]], evidence: Evidence, names: Names
+) -> list[Contradiction]:
+    """`documents` are those of a package, each with its file name."""
+    notes = [(name, note) for name, document in documents for note in _iter_notes(document)]
+    if not notes:
+        return []
+    judge = _Judge(evidence, names)
+    return [
+        Contradiction(name, note.line, note.heading, claim, fact)
+        for name, note in notes
+        for clause in _CLAUSE_END.split(note.text)
+        for claim, fact in judge.iter_claims(clause)
+    ]
+
+
+def _iter_notes(document: Document) -> Iterator[_Note]:
+    """Each paragraph, list item or row that someone wrote, with its wrapped lines joined."""
+    heading, first = "", 0
+    pieces: list[str] = []
+    for number, line in [*document.iter_outside(), (0, "")]:
+        text = line.strip().encode("utf-8", "replace").decode()
+        if pieces and (_NEW_PARAGRAPH.match(line) or number != first + len(pieces)):
+            yield _Note(first, heading, " ".join(pieces))
+            pieces = []
+        if text in template_lines():
+            heading = text.lstrip("# ") if text.startswith("#") else heading
+        else:
+            first = first if pieces else number
+            pieces.append(text)
+
+
+class _Judge:
+    def __init__(self, evidence: Evidence, names: Names) -> None:
+        module = evidence.module
+        self._form = Locator(module.source_paths[0])
+        current = {name for group in names.current.values() for name in group}
+        alive = {*current, *(block.name for block in module.blocks)}
+        alive |= {table.name for table in evidence.ddl.tables} | {u.table for u in module.tables}
+        alive |= {name.rpartition(".")[2] for name in current}
+        bare = {name.rpartition(".")[2]: name for name in names.gone}
+        # A bare name stands for a gone one only if nothing else has it, and it is no plain word.
+        self._short = {short: n for short, n in bare.items() if short not in alive and "_" in short}
+        self._gone = names.gone
+        self._known = alive | {call.name for unit in evidence.iter_units() for call in unit.calls}
+        self._owners = _complete_owners(evidence)
+        self._arrivals = Arrivals(evidence)
+
+    def iter_claims(self, clause: str) -> Iterator[tuple[str, Statement]]:
+        if not _SAYS_GONE.search(clause):
+            for kind, name in filter(None, map(self._absent, iter_mentions(clause))):
+                fact = Statement(f"No supplied source defines {name}.", self._form)
+                yield f"names the {kind} {name}", fact
+        for label, path in self._arrivals.called_missing(clause):
+            fact = Statement(f"{path} is supplied, and was read.", Locator(path))
+            yield f"calls {label} missing", fact
+
+    def _absent(self, mention: Mention) -> tuple[str, str] | None:
+        name = self._short.get(mention.name, mention.name)
+        if mention.is_deliberate and name in self._gone:
+            return self._gone[name], name
+        owner, _, member = name.partition(".")
+        is_exact = mention.written.isupper() and re.fullmatch(r"[\w$#]+", member)
+        if is_exact and owner in self._owners and name not in self._known:
+            return None if is_file_name(name) else (self._owners[owner], name)
+        return None
+
+
+def _complete_owners(evidence: Evidence) -> dict[str, str]:
+    """Blocks and tables whose members are all known, with the word for a member."""
+    module = evidence.module
+    owners = {table.name: "column" for table in evidence.ddl.tables if table.complete}
+    undefined = {use.table for use in module.tables} - set(owners)
+    for block in module.blocks:
+        if block.name not in undefined and (block.parent is None or block.parent.supplied):
+            owners[block.name] = "item"
+    return owners
+
+
+def with_conflicts(evidence: Evidence, found: list[Contradiction]) -> Evidence:
+    """`evidence` with a conflict and a gap for each claim. Both go when the note is mended."""
+    claims: dict[str, list[Contradiction]] = {}
+    for each in found:
+        claims.setdefault(subject_of(each), []).append(each)
+    conflicts = [_conflict(subject, group) for subject, group in claims.items()]
+    artifacts = evidence.artifacts
+    artifacts = replace(
+        artifacts,
+        normalized_evidence=Records([*artifacts.normalized_evidence.records, *conflicts]),
+        gaps=Records([*evidence.gaps, *(_gap(each, evidence.run.run_id) for each in conflicts)]),
+    )
+    return replace(evidence, artifacts=artifacts)
+
+
+def subject_of(contradiction: Contradiction) -> str:
+    return f"A note {contradiction.claim}"
+
+
+def _conflict(subject: str, group: list[Contradiction]) -> Conflict:
+    notes = [
+        Statement(f"A note {_place(each)} {each.claim}.", Locator(each.file)) for each in group
+    ]
+    return Conflict(
+        fact_id=machine_key("FACT", "conflict", subject),
+        subject=subject,
+        claims=[*dict.fromkeys(notes), group[0].evidence],
+        precedence="The sources. The note is kept as it was written.",
+        gap_id=machine_key("GAP", "conflicting_evidence", subject),
+    )
+
+
+def _place(contradiction: Contradiction) -> str:
+    return f"under “{contradiction.heading}”" if contradiction.heading else "near the top"
+
+
+def _gap(conflict: Conflict, run_id: str) -> Gap:
+    return Gap(
+        gap_id=conflict.gap_id,
+        gap_kind="conflicting_evidence",
+        subject=conflict.subject,
+        why_expected=" ".join(claim.text for claim in conflict.claims),
+        expected_by_locators=[claim.locator for claim in conflict.claims],
+        affected_behavior="A reader may trust a note that is out of date.",
+        available_fallback_evidence=conflict.precedence,
+        classification="evidence_conflict",
+        recommended_action="Correct or remove the note, and compile again.",
+        history=[GapEvent(run_id=run_id, status="open")],
+    )

@@ -1,0 +1,216 @@
+"""Write or refresh one module's package: render, check, keep the notes, and replace together."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from assay.core.diagnostics import AssayError, Diagnostic, StrPath, Warn, error, ignore
+from assay.core.files import relative_path
+from assay.core.output import refuse_overwrite
+from assay.forms.evidence import Evidence, encode_evidence
+from assay.forms.merge.history import advance
+from assay.forms.package.checks.reading import Rendered
+from assay.forms.package.checks.self_check import run_checks, summarise
+from assay.forms.package.comparison import Comparison, compare
+from assay.forms.package.document import Document, front_matter
+from assay.forms.package.folder import locked, read_if_present, replace_together
+from assay.forms.package.layout import CHILDREN, FORMAT, MASTER, Layout, find_folder, find_layout
+from assay.forms.package.names import advance_names
+from assay.forms.package.notes import (
+    Contradiction,
+    find_contradictions,
+    subject_of,
+    with_conflicts,
+)
+from assay.forms.package.outline import marker_keys
+from assay.forms.package.render import render
+from assay.forms.package.state import State, contents_of, read_state
+
+
+class Package(NamedTuple):
+    """A module's documents, as a run left them."""
+
+    documents: tuple[Path, ...]  # The master, the operation details, the source, the database.
+    evidence: Evidence  # With its gaps' history and its self-check.
+    changed: bool  # False if the run wrote nothing.
+
+    @property
+    def master(self) -> Path:
+        return self.documents[0]
+
+
+class SelfCheckFailed(AssayError):
+    """The new documents failed the self-check, so none was written. The command exits 1."""
+
+
+def publish(
+    evidence: Evidence,
+    root: StrPath,
+    out: StrPath,
+    *,
+    feature: str | None = None,
+    evidence_file: StrPath | None = None,
+    comparison: StrPath | None = None,
+    warn: Warn = ignore,
+) -> Package:
+    """Bring the package under `out` up to date. The evidence's paths are relative to `root`."""
+    module = evidence.module
+    compared = None if comparison is None else compare(comparison, evidence)
+    folder = find_folder(out, module.module_id, module.title, feature)
+    with locked(folder):
+        layout = find_layout(folder, module.module_id, module.title)
+        paths = tuple(map(layout.path, (MASTER, *CHILDREN)))
+        _refuse_clashes(paths, evidence_file, comparison)
+        old = {path: read_if_present(path) for path in paths}
+        stored = _open_stored(layout, old, module.module_id)
+        evidence, state = _join_past(evidence, layout, stored, compared, warn)
+        fresh = _checked_documents(evidence, state, layout, root, compared)
+        new = _saved_edits(layout, stored, fresh)
+        saved = list(new)
+        if evidence_file is not None:
+            new[Path(evidence_file)] = encode_evidence(evidence)
+            old[Path(evidence_file)] = read_if_present(Path(evidence_file))
+        final = {k: stored[k].refreshed(d) if k in stored else d for k, d in fresh.items()}
+        # The master holds the history, so it goes last: until then, the run has not happened.
+        new.update((layout.path(kind), final[kind].to_bytes()) for kind in (*CHILDREN, MASTER))
+        changed = {path: content for path, content in new.items() if content != old.get(path)}
+        replace_together(changed, old)
+    _report(layout, saved, _contradictions(layout, final, evidence, state), warn)
+    return Package(paths, evidence, bool(changed))
+
+
+def _refuse_clashes(
+    documents: tuple[Path, ...], evidence_file: StrPath | None, comparison: StrPath | None
+) -> None:
+    for document in documents:
+        refuse_overwrite(document, filter(None, [comparison]))
+        if evidence_file and os.path.realpath(evidence_file) == os.path.realpath(document):
+            cause = "this is one of the package's documents"
+            raise error(evidence_file, "output-is-input", cause, "choose another path for the JSON")
+
+
+def _open_stored(
+    layout: Layout, old: dict[Path, bytes | None], module_id: str
+) -> dict[str, Document]:
+    """The documents that exist, each whole enough to refresh."""
+    stored = {}
+    for kind in (MASTER, *CHILDREN):
+        path = layout.path(kind)
+        if (content := old[path]) is None:
+            continue
+        stored[kind] = document = Document.from_bytes(os.fspath(path), content)
+        if (owner := document.front.get("module_id", module_id)) != module_id:
+            cause = f"this document is about {owner}, not {module_id}"
+            raise error(path, "other-module", cause, "choose another folder with --feature")
+        if document.front.get("package_format", FORMAT) != FORMAT:
+            cause = "a later release wrote this package"
+            raise error(path, "unknown-package-format", cause, "upgrade assay")
+        document.require_regions(marker_keys(kind))
+    return stored
+
+
+def _join_past(
+    evidence: Evidence,
+    layout: Layout,
+    stored: dict[str, Document],
+    compared: Comparison | None,
+    warn: Warn,
+) -> tuple[Evidence, State]:
+    """The evidence as the package's next run, and what the package is to remember."""
+    before = read_state(stored[MASTER]) if MASTER in stored else None
+    if stored and before is None:
+        cause = "the master or its history is not there, so a new history starts"
+        remedy = "restore it from version control and run again, to keep the old one"
+        warn(Diagnostic(os.fspath(layout.path(MASTER)), 0, "history-restarted", cause, remedy))
+    if compared:
+        run = replace(evidence.run, comparison_oracle_sha256=compared.sha256)
+        evidence = replace(evidence, run=run)
+    date = _today()
+    evidence, history = advance(evidence, before.history if before else None, date)
+    state = State(
+        history=history,
+        contents=contents_of(evidence),
+        names=advance_names(before.names if before else None, evidence),
+        anchors=list(compared.supported) if compared else [],
+        note_conflicts=list(before.note_conflicts) if before else [],
+    )
+    found = _contradictions(layout, stored, evidence, state)
+    _record_note_conflicts(state, sorted(set(map(subject_of, found))), date)
+    evidence = with_conflicts(evidence, found)
+    evidence.run = replace(evidence.run, extraction_mode=state.history.runs[-1].mode)
+    state.contents = contents_of(evidence)
+    return evidence, state
+
+
+def _contradictions(
+    layout: Layout, documents: dict[str, Document], evidence: Evidence, state: State
+) -> list[Contradiction]:
+    named = [(layout.names[kind], document) for kind, document in documents.items()]
+    return find_contradictions(named, evidence, state.names)
+
+
+def _record_note_conflicts(state: State, subjects: list[str], date: str) -> None:
+    """A run that only finds a note at odds with the evidence, or mended, is a run too."""
+    runs = state.history.runs
+    if len(runs) == len(state.note_conflicts):
+        if subjects == state.note_conflicts[-1]:
+            return
+        run = replace(runs[-1], date=date, mode="refresh", sources=[], gaps={})
+        state.history = replace(state.history, runs=[*runs, run])
+    state.note_conflicts.append(subjects)
+
+
+def _today() -> str:
+    stated = os.environ.get("SOURCE_DATE_EPOCH")
+    try:
+        return time.strftime("%Y-%m-%d", time.gmtime(int(stated) if stated else None))
+    except (ValueError, OverflowError, OSError) as failure:
+        cause = f"{stated!r} is not a number of seconds since 1970"
+        raise error("SOURCE_DATE_EPOCH", "bad-date", cause, "correct or unset it") from failure
+
+
+def _checked_documents(
+    evidence: Evidence, state: State, layout: Layout, root: StrPath, compared: Comparison | None
+) -> dict[str, Document]:
+    texts = render(evidence, state, layout.names, relative_path(root, layout.folder), compared)
+    fresh = {kind: Document(os.fspath(layout.path(kind)), text) for kind, text in texts.items()}
+    findings = run_checks(Rendered(fresh, layout.names, state, evidence))
+    evidence.self_check = summarise(findings)
+    if evidence.self_check.status == "failed":
+        raise SelfCheckFailed(*(problem for found in findings.values() for problem in found))
+    return fresh
+
+
+def _saved_edits(
+    layout: Layout, stored: dict[str, Document], fresh: dict[str, Document]
+) -> dict[Path, bytes]:
+    """A file for each document with edited regions, holding those regions as they were found."""
+    files = {}
+    for kind, document in stored.items():
+        keys = [key for key in fresh[kind].regions if document.is_edited(key)]
+        edits = [f"## {key}\n\n{document.body(key)}" for key in keys if document.body(key).strip()]
+        if edits:
+            front = {"artifact_kind": "legacy_evidence_edits", "document": layout.names[kind]}
+            text = "\n\n".join([front_matter(front), "# Regions as they were edited", *edits])
+            content = text.encode("utf-8", "surrogateescape")
+            digest = hashlib.sha256(content).hexdigest()[:8]
+            files[layout.folder / f"{layout.path(kind).stem}.edits-{digest}.md"] = content
+    return files
+
+
+def _report(layout: Layout, saved: list[Path], found: list[Contradiction], warn: Warn) -> None:
+    for path in saved:
+        cause = "generated regions had been edited; they were saved here and then replaced"
+        remedy = "move what you want to keep outside the markers, and delete this file"
+        warn(Diagnostic(os.fspath(path), 0, "edits-saved", cause, remedy))
+    for each in dict.fromkeys(found):
+        cause = f"this note {each.claim}, against current evidence"
+        remedy = "it was kept and listed in section 21; correct or remove it"
+        path = layout.folder / each.file
+        warn(Diagnostic(os.fspath(path), each.line, "note-conflict", cause, remedy))

@@ -1,0 +1,131 @@
+"""Section 8 and Appendix B, and the items' full records in the operation details."""
+
+from __future__ import annotations
+
+from assay.forms.evidence import ColumnMapping, Item, Region
+from assay.forms.package import markdown as md
+from assay.forms.package.layout import OPERATIONS
+from assay.forms.package.markdown import Markdown, Row
+from assay.forms.package.sections import wording
+from assay.forms.package.view import View, basis_mark, grouped
+
+_HEADINGS = (
+    "Label", "Item", "Type", "Column", "Design CRUD", "Inherited", "Set at run time",
+    "Effective CRUD", "Notes",
+)  # fmt: skip
+# The properties that a reader wants beside a field. The item's record has them all.
+_NOTED_PROPERTIES = {
+    "FormatMask": "format",
+    "InitializeValue": "starts as",
+    "CopyValueFromItem": "copied from",
+    "SynchronizedItemName": "mirrors",
+}
+_MAPPING_MARKS = {"fact": "", "conflict": "**conflict**", "unknown": "*unknown*"}
+_CODE_ROLES = {"read": "from {}", "written": "to {}", "base": "{}"}
+
+
+def inventory(view: View) -> Markdown:
+    regions = sorted(view.module.regions, key=lambda region: region.kind == "hidden")
+    tables = [_region(view, region) for region in regions]
+    return md.paragraphs(*tables) or Markdown("The form has no item.")
+
+
+def _region(view: View, region: Region) -> Markdown:
+    rows = [_field(view, view.items[key]) for key in region.items]
+    anchor = view.anchors.regions[region.key]
+    return md.paragraphs(md.heading(3, region.title, anchor), md.table(_HEADINGS, rows))
+
+
+def _field(view: View, item: Item) -> Row:
+    return (
+        item.label,
+        Markdown(md.target(view.anchors.items[item.key]) + md.code(item.key)),
+        _type(item),
+        md.lines([_mapping(item.mapping), *map(_code_mapping, item.code_mappings)]),
+        wording.design_crud(item.crud),
+        wording.inherited_crud(item.crud),
+        wording.runtime_crud(item.crud),
+        wording.effective_crud(item.crud),
+        md.join(_notes(item), "; "),
+    )
+
+
+def _type(item: Item) -> str:
+    holds = f"{item.data_type}({item.max_length})" if item.max_length else item.data_type
+    control = item.item_type.removesuffix(" Item") or "unknown"
+    return f"{control}, {holds}" if item.data_type else control
+
+
+def _mapping(mapping: ColumnMapping | None) -> Markdown:
+    if mapping is None:
+        return md.NOTHING
+    mark = _MAPPING_MARKS.get(mapping.basis, "*inferred*")
+    return md.words(wording.column(mapping), Markdown(mark))
+
+
+def _code_mapping(mapping: ColumnMapping) -> Markdown:
+    return md.fill(_CODE_ROLES[mapping.role], _mapping(mapping))
+
+
+def _notes(item: Item) -> list[object]:
+    choices = [md.words(md.quoted(c.label), md.optional("= {}", md.code(c.value)))
+               for c in item.choices]  # fmt: skip
+    return [
+        wording.flag(item.primary_key, "key"),
+        wording.flag(item.required, "required"),
+        wording.flag(item.enabled, "disabled at first", when=False),
+        wording.flag(item.visible, "hidden at first", when=False) if item.canvas else "",
+        md.optional("LOV {}", md.code(item.lov)),
+        *(
+            md.optional(f"{word} {{}}", md.code(item.properties.get(name)))
+            for name, word in _NOTED_PROPERTIES.items()
+        ),
+        choices,
+    ]
+
+
+def item_coverage(view: View) -> Markdown:
+    placed = grouped(view.module.items, lambda item: (item.block, item.placement_status))
+    words = {"resolved": "on a canvas", "hidden": "hidden", "unknown": "unknown"}
+    rows = [
+        (md.code(block), words[status], md.codes(item.key for item in items))
+        for (block, status), items in placed.items()
+    ]
+    if not rows:
+        return Markdown("The form has no item.")
+    records = view.link("item records", OPERATIONS, "items")
+    return md.paragraphs(
+        md.fill("The {} have every item's properties, triggers and mapping evidence.", records),
+        md.table(("Block", "Placement", "Items"), rows),
+    )
+
+
+def item_records(view: View) -> Markdown:
+    headings = ("Item", "Mapping evidence", "Why this CRUD", "Triggers", "Properties", "Subclassed")
+    blocks = [
+        md.titled(md.code(block), md.table(headings, [_record(view, i) for i in items]), level=3)
+        for block, items in grouped(view.module.items, lambda item: item.block).items()
+    ]
+    return md.paragraphs(*blocks) or Markdown("The form has no item.")
+
+
+def _record(view: View, item: Item) -> Row:
+    mappings = [item.mapping, *item.code_mappings] if item.mapping else item.code_mappings
+    supports = [
+        md.words(
+            md.fill(_CODE_ROLES[m.role] + ": {}", wording.column(m), m.support),
+            basis_mark(m.basis),
+            view.at(m.locator) if m.locator.unit else "",
+        )
+        for m in mappings
+    ]
+    return (
+        view.item(item.key),
+        md.lines([item.unmapped_reason, *supports]),
+        wording.crud_reasons(item.crud),
+        [view.routine(key, md.code(view.units[key].name)) for key in item.triggers],
+        wording.properties(item.properties),
+        md.join(
+            [wording.parent(item.parent), md.optional("gives {}", item.inherited_properties)], "; "
+        ),
+    )

@@ -1,0 +1,96 @@
+"""Appendices G and J, and the last run's changes: how the evidence came to be as it is."""
+
+from __future__ import annotations
+
+from assay.forms.evidence import Change
+from assay.forms.merge.records import RunRecord
+from assay.forms.package import markdown as md
+from assay.forms.package.comparison import Comparison
+from assay.forms.package.layout import OPERATIONS
+from assay.forms.package.markdown import Markdown, Row
+from assay.forms.package.sections.rules import notes
+from assay.forms.package.state import State
+from assay.forms.package.view import View, grouped
+
+_PRECEDENCE = (
+    "Where sources differ, the export decides structure and the DDL physical types. What code sets "
+    "at run time outranks design-time permissions. Screenshots come last."
+)
+_GAP_MOVES = {"open": "opened"}
+
+
+def technical_notes(view: View) -> Markdown:
+    return md.paragraphs(_PRECEDENCE, notes(view, "precedence", "wrapper"))
+
+
+def comparison(compared: Comparison | None) -> Markdown:
+    if compared is None:
+        return Markdown("No older specification was given for comparison.")
+    kinds = grouped(compared.supported, compared.supported.__getitem__)
+    rows = [(kind, md.codes(names)) for kind, names in sorted(kinds.items())]
+    return md.paragraphs(
+        md.fill("Compared with {}, from which only names were taken.", md.code(compared.name)),
+        md.titled("Supported anchors", md.table(("Kind", "Anchors"), rows, "There are none.")),
+        md.titled(
+            "Unsupported anchors",
+            md.optional("No supplied source has these: {}.", md.codes(compared.unsupported))
+            or "There are none.",
+        ),
+    )
+
+
+def runs(view: View, state: State) -> Markdown:
+    headings = ("Run", "Date", "Mode", "Source delta", "Gaps", "Notes in conflict", "Fingerprint")
+    history = state.history.runs
+    rows = [
+        _run(run, before, len(conflicts))
+        for run, before, conflicts in zip(history, [None, *history], state.note_conflicts)
+    ]
+    touched = grouped(_fact_changes(state), lambda change: change.subject_kind)
+    counts = [md.counted(len(group), f"{kind} change") for kind, group in touched.items()]
+    listed = view.link(counts, OPERATIONS, "changes") if counts else ""
+    return md.paragraphs(md.table(headings, rows), md.optional("The last run made {}.", listed))
+
+
+def _run(run: RunRecord, before: RunRecord | None, note_conflicts: int) -> Row:
+    delta = [
+        md.fill("{} {}", change, [_source(each) for each in group])
+        for change, group in grouped(run.sources, lambda each: each.change).items()
+    ]
+    if before and before.extractor_version != run.extractor_version:
+        delta.append(md.fill("assay {}", run.extractor_version))
+    if before and before.comparison_oracle_sha256 != run.comparison_oracle_sha256:
+        delta.append(md.text("the comparison changed"))
+    moves = [f"{count} {_GAP_MOVES.get(status, status)}" for status, count in run.gaps.items()]
+    return (
+        md.code(run.run_id),
+        run.date,
+        run.mode,
+        md.lines(delta) or "none",
+        md.join([moves, f"{run.open_gaps} open in all"], "; "),
+        note_conflicts or "",
+        md.code(run.fingerprint),
+    )
+
+
+def _source(change: Change) -> Markdown:
+    return md.words(md.code(change.subject), md.optional("({})", change.detail))
+
+
+def _fact_changes(state: State) -> list[Change]:
+    return [change for change in state.history.changes if change.subject_kind != "source"]
+
+
+def changes(view: View, state: State) -> Markdown:
+    rows = [
+        (change.subject_kind, md.code(change.subject), change.change, change.detail)
+        for change in _fact_changes(state)
+    ]
+    if rows:
+        table = md.table(("Kind", "Subject", "Change", "Detail"), rows)
+        return md.paragraphs("What the last run's change of sources did:", table)
+    return md.fill(
+        "{} names the sources that changed. A run with `--previous-evidence` lists here what that "
+        "did to items, rules, messages and tables.",
+        view.section("Appendix J", "J"),
+    )

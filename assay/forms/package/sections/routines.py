@@ -1,0 +1,144 @@
+"""The operation details: what each routine does by itself, line by line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assay.forms.evidence import Locator, Rule, Unit
+from assay.forms.package import markdown as md
+from assay.forms.package.layout import SOURCE
+from assay.forms.package.markdown import Markdown
+from assay.forms.package.sections import wording
+from assay.forms.package.view import View, accesses, basis_mark, grouped, spaced
+
+_UNIT_STATUS = {
+    "partial": "some statements could not be parsed",
+    "empty": "it has no statement",
+    "commented_out": "its whole text is commented out",
+    "missing": "its text is in a file that was not supplied",
+    "wrapped": "its text is wrapped, and cannot be read",
+}
+
+
+class _Fact(NamedTuple):
+    locator: Locator
+    kind: str
+    what: object
+    condition: str = ""
+
+
+def records(view: View) -> Markdown:
+    rules = grouped(view.rules.values(), lambda rule: rule.locator.unit)
+    records = [_unit(view, unit, rules.get(key, [])) for key, unit in view.units.items()]
+    return md.paragraphs(*records) or Markdown("The form has no code.")
+
+
+def _unit(view: View, unit: Unit, rules: list[Rule]) -> Markdown:
+    facts = sorted(_iter_facts(view, unit, rules), key=lambda fact: fact.locator.line)
+    members = {routine.key for routine in unit.routines}
+    owned = grouped(facts, lambda f: f.locator.routine if f.locator.routine in members else "")
+    blocks = [
+        md.heading(3, md.code(unit.key), view.anchors.routines[unit.key]),
+        _about(view, unit),
+        _facts(owned.get("", [])),
+    ]
+    for routine in unit.routines:
+        about = [
+            md.code(routine.signature) or routine.kind,
+            f"lines {routine.line} to {routine.end_line}",
+            "" if routine.reachable else "no supplied entry point reaches it",
+        ]
+        blocks += [
+            md.heading(4, md.code(routine.key), view.anchors.routines[routine.key]),
+            md.join(about, "; "),
+            _facts(owned.get(routine.key, [])),
+        ]
+    return md.paragraphs(*blocks)
+
+
+def _about(view: View, unit: Unit) -> Markdown:
+    about = [
+        view.link(f"{unit.origin} {spaced(unit.kind)}", SOURCE, view.anchors.routines[unit.key]),
+        md.code(unit.signature),
+        _UNIT_STATUS.get(unit.status, ""),
+        md.optional("inherited from {}", md.code(unit.inherited_from)),
+        "" if unit.hierarchy == "override" else f"fires {unit.hierarchy} the next level's",
+        "" if unit.fires_in_query_mode else "does not fire in query mode",
+        "no event has this name" if unit.user_named else "",
+        md.optional("it resembles {}", md.code(unit.resembles)),
+        "" if unit.reachable else "no supplied entry point reaches it",
+    ]
+    return md.join(about, "; ")
+
+
+def _facts(facts: list[_Fact]) -> Markdown:
+    rows = [(fact.locator.line, fact.kind, fact.what, md.code(fact.condition)) for fact in facts]
+    return md.table(("Line", "Kind", "What", "Condition"), rows)
+
+
+def _iter_facts(view: View, unit: Unit, rules: list[Rule]) -> Iterator[_Fact]:
+    for branch in unit.branches:
+        yield _Fact(branch.locator, "branch", md.join(branch.actions, "; "), branch.condition)
+    for rule in rules:
+        yield _Fact(rule.locator, rule.kind, _rule_words(rule), rule.condition)
+    for message in (*unit.messages, *unit.indirect_messages):
+        said = md.fill("{} through {}", wording.message_words(message), md.code(message.via))
+        yield _Fact(message.locator, "message", md.words(said, basis_mark(message.basis)))
+    for call in unit.calls:
+        called = [view.routine(key, md.code(call.name)) for key in call.targets or [""]]
+        yield _Fact(call.locator, "call", md.fill("{} ({})", called, spaced(call.resolution)))
+    for change in unit.property_changes:
+        parts = map(md.code, (change.target, change.property, change.value))
+        yield _Fact(change.locator, "property", md.fill("{} {} := {}", *parts), change.condition)
+    for use in unit.external_uses:
+        yield _Fact(use.locator, use.kind, md.codes([use.via, use.target]), use.condition)
+    yield from _iter_sql(view, unit)
+    yield from _iter_names(unit)
+
+
+def _iter_sql(view: View, unit: Unit) -> Iterator[_Fact]:
+    for dynamic in unit.dynamic_sql:
+        run = md.fill("{} through {}", md.code(dynamic.text), md.code(dynamic.via))
+        touched = md.optional("on {}", view.tables(a.table for a in accesses(dynamic)))
+        yield _Fact(
+            dynamic.locator, "dynamic SQL", md.words(run, touched, basis_mark(dynamic.basis))
+        )
+    for read in unit.reads:
+        columns = md.optional("({})", md.codes(read.columns))
+        locks = "FOR UPDATE" if read.locks else ""
+        yield _Fact(read.locator, "read", md.words(view.table(read.table), columns, locks))
+    for write in unit.writes:
+        columns = md.optional("({})", md.codes(write.columns))
+        chosen = md.optional("by {}", md.codes(write.filter_columns))
+        what = md.words(view.table(write.table), columns, chosen)
+        yield _Fact(write.locator, write.op, what, write.condition)
+    for sequence in unit.sequences:
+        yield _Fact(sequence.locator, "sequence", view.table(sequence.name))
+
+
+def _iter_names(unit: Unit) -> Iterator[_Fact]:
+    """A routine's built-ins and references, each kind in one row at its first line."""
+    for calls in grouped(unit.builtins, lambda call: call.locator.routine).values():
+        names = (f"{call.name}({call.target})" if call.target else call.name for call in calls)
+        yield _Fact(calls[0].locator, "built-ins, from here", md.codes(names))
+    for (_, access), uses in grouped(
+        unit.references, lambda r: (r.locator.routine, r.access)
+    ).items():
+        yield _Fact(uses[0].locator, f"{access}s, from here", md.codes(use.name for use in uses))
+
+
+def _rule_words(rule: Rule) -> Markdown:
+    told = md.words(md.code(rule.message_code), md.quoted(rule.message_text))
+    return md.words(rule.effect, told, basis_mark(rule.basis))
+
+
+def declared_rules(view: View) -> Markdown:
+    rows = [
+        (md.code(rule.subject), rule.kind, md.code(rule.condition), _rule_words(rule),
+         view.at(rule.locator))
+        for rule in view.rules.values()
+        if rule.locator.unit not in view.units
+    ]  # fmt: skip
+    headings = ("Subject", "Kind", "Condition", "Effect", "Source")
+    return md.table(headings, rows, "No property or constraint declares a rule.")

@@ -1,0 +1,35 @@
+"""What `compile` prints: the master's path, the counts, and the files to fetch first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sized
+
+from assay.forms.evidence import Rule
+from assay.forms.package.gaps import wanted_sources
+from assay.forms.package.markdown import counted
+from assay.forms.package.publish import Package
+
+
+def summary_lines(package: Package) -> Iterator[str]:
+    evidence = package.evidence
+    module = evidence.module
+    yield package.master.as_posix()
+    counts: dict[str, Sized] = {
+        "block": module.blocks,
+        "item": module.items,
+        "trigger": module.triggers,
+        "program unit": module.program_units,
+        "path": evidence.paths,
+        "rule": evidence.facts(Rule),
+        "message": list(evidence.iter_messages()),
+        "table": module.tables,
+        "open gap": [gap for gap in evidence.gaps if gap.is_raised],
+    }
+    yield f"{module.module_id}: " + ", ".join(counted(len(v), noun) for noun, v in counts.items())
+    if package.changed:
+        yield "The self-check passed."
+    else:
+        yield "The self-check passed. Nothing has changed, so nothing was written."
+    if wanted := wanted_sources(evidence):
+        yield "Fetch first:"
+        yield from (f"  {name} (may close {counted(len(gaps), 'gap')})" for name, gaps in wanted)

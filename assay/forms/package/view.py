@@ -1,0 +1,226 @@
+"""The evidence as the documents look things up in it, and the link to each of its records.
+
+Anchors come from what a record is about, so a link in someone's note outlives a refresh.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Callable, TypeVar
+
+from assay.forms.evidence import (
+    Basis,
+    Conflict,
+    Ddl,
+    DynamicSql,
+    Evidence,
+    Gap,
+    Locator,
+    Note,
+    Path,
+    Read,
+    Rule,
+    Statement,
+    Unit,
+    Write,
+)
+from assay.forms.package import markdown as md
+from assay.forms.package.layout import DATABASE, MASTER, OPERATIONS, SOURCE
+from assay.forms.package.markdown import Markdown
+from assay.forms.package.outline import section_headings
+from assay.forms.plsql.ddl.records import DatabaseObject, Index, Table, Trigger
+from assay.forms.plsql.ddl.records import View as DatabaseView
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+OPERATION_ORDER = (
+    "query", "insert", "update", "delete", "validate", "save", "commit", "rollback", "custom"
+)  # fmt: skip
+_BASIS_MARKS: dict[Basis, str] = {
+    "fact": "",
+    "structural_inference": "*(inferred from a Forms rule)*",
+    "behavioral_inference": "*(inferred from the code)*",
+    "conflict": "**(conflict)**",
+    "unknown": "*(unknown)*",
+}
+
+
+def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """`values` by their key, all in the order given."""
+    groups: dict[K, list[T]] = {}
+    for value in values:
+        groups.setdefault(key(value), []).append(value)
+    return groups
+
+
+def basis_mark(basis: Basis) -> Markdown:
+    """What tells an inference, a conflict or an unknown from a fact, which has no mark."""
+    return Markdown(_BASIS_MARKS[basis])
+
+
+def spaced(token: str) -> str:
+    return token.replace("_", " ")
+
+
+def record_key(locator: Locator) -> str:
+    """The routine whose record holds the facts of this place; empty if it is not in code."""
+    return locator.routine or locator.unit
+
+
+def entry_name(path: Path) -> str:
+    entry = path.entry_point
+    return f"{entry.scope}.{entry.symbol}" if entry.scope else entry.symbol
+
+
+def object_id(definition: DatabaseObject) -> str:
+    return f"{definition.kind} {definition.qualified}"
+
+
+def database_objects(ddl: Ddl) -> list[DatabaseObject]:
+    return [*relations(ddl), *ddl.synonyms, *ddl.sequences, *ddl.code, *ddl.triggers, *ddl.indexes]
+
+
+def relations(ddl: Ddl) -> list[Table | DatabaseView]:
+    return [*ddl.tables, *ddl.views]
+
+
+def accesses(code: Unit | DynamicSql) -> list[Read | Write]:
+    return [*code.reads, *code.writes]
+
+
+def _anchors(prefix: str, names: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """An anchor for each identity, made of its name and numbered where names collide."""
+    anchors: dict[str, str] = {}
+    uses: dict[str, int] = {}
+    for identity, name in names:
+        if identity not in anchors:
+            base = prefix + re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")
+            uses[base] = uses.get(base, 0) + 1
+            anchors[identity] = base if uses[base] == 1 else f"{base}--{uses[base]}"
+    return anchors
+
+
+class Anchors:
+    def __init__(self, evidence: Evidence) -> None:
+        module = evidence.module
+        units = list(evidence.iter_units())
+        routines = [u.key for u in units] + [r.key for u in units for r in u.routines]
+        self.paths = _anchors("p-", ((p.path_id, entry_name(p)) for p in evidence.paths))
+        self.routines = _anchors("u-", zip(routines, routines))
+        self.items = _anchors("i-", ((item.key, item.key) for item in module.items))
+        self.regions = _anchors("", ((region.key, region.key) for region in module.regions))
+        objects = list(map(object_id, database_objects(evidence.ddl)))
+        self.objects = _anchors("", zip(objects, objects))
+
+    @staticmethod
+    def of_key(machine_key: str) -> str:
+        """The anchor of a rule, a message or a gap."""
+        return machine_key.lower()
+
+
+class View:
+    """One module's evidence. Its links are right from within the document `here`."""
+
+    def __init__(self, evidence: Evidence, names: Mapping[str, str]) -> None:
+        self.evidence = evidence
+        self.module = module = evidence.module
+        self.names = names
+        self.here = MASTER
+        self.anchors = Anchors(evidence)
+        self.units = {unit.key: unit for unit in evidence.iter_units()}
+        self.items = {item.key: item for item in module.items}
+        self.blocks = {block.name: block for block in module.blocks}
+        self.regions = {region.key: region for region in module.regions}
+        self.rules = {rule.fact_id: rule for rule in evidence.facts(Rule)}
+        self.messages = {message.fact_id: message for message in evidence.iter_messages()}
+        self.gaps = {gap.gap_id: gap for gap in evidence.gaps}
+        self.open_gaps = [gap for gap in evidence.gaps if gap.is_raised]
+        self.conflicts = evidence.facts(Conflict)
+        self.notes = grouped(evidence.facts(Note), lambda note: note.topic)
+        self.paths_by_unit = grouped(evidence.paths, lambda path: path.entry_point.unit)
+        by_operation = grouped(evidence.paths, lambda path: str(path.operation))
+        self.operations = {op: by_operation[op] for op in OPERATION_ORDER if op in by_operation}
+        ddl = evidence.ddl
+        self.stored_code = {unit.text: unit for unit in ddl.units if unit.text}
+        attached: list[Trigger | Index] = [*ddl.triggers, *ddl.indexes]
+        self.attached = grouped(attached, lambda each: (each.table or "").rpartition(".")[2])
+        # A trigger may share its name with a table; the table is what a statement means.
+        definitions = database_objects(evidence.ddl)[::-1]
+        self.objects = {name: o for o in definitions for name in (o.name, o.qualified)}
+        for use in module.tables:
+            if use.ddl_object in self.objects:
+                self.objects[use.table] = self.objects[use.ddl_object]
+            else:
+                self.objects.pop(use.table, None)  # Several schemas have one of that name.
+
+    def local_key(self, key: str) -> Markdown:
+        return md.code(f"MOD-{self.module.module_id}#{key}")
+
+    def link(self, label: object, document: str, anchor: str | None = "") -> Markdown:
+        """A link to `document`; just the label if there is no such anchor."""
+        if anchor is None:
+            return md.text(label)
+        return md.link(label, "" if document == self.here else self.names[document], anchor)
+
+    def section(self, label: object, number: str) -> Markdown:
+        """A section or an appendix of the master."""
+        return self.link(label, MASTER, md.heading_anchor(section_headings()[number]))
+
+    def at(self, locator: Locator) -> Markdown:
+        """A place, linked to the decoded source if it is in code."""
+        return self.link(md.code(str(locator)), SOURCE, self.anchors.routines.get(locator.unit))
+
+    def places(self, locators: Iterable[Locator]) -> Markdown:
+        """Several places, with the lines of one unit together."""
+        pieces = []
+        for unit, group in grouped(locators, lambda locator: locator.unit).items():
+            if unit:
+                lines = sorted({locator.line for locator in group} - {0})
+                name = f"{unit}:{', '.join(map(str, lines))}" if lines else unit
+                pieces.append(self.link(md.code(name), SOURCE, self.anchors.routines.get(unit)))
+            else:
+                pieces += map(self.at, group)
+        return md.join(pieces)
+
+    def statement(self, statement: Statement) -> Markdown:
+        mark = basis_mark(statement.basis)
+        return md.words(statement.text, mark, md.optional("({})", self.at(statement.locator)))
+
+    def routine(self, key: str, label: object = None) -> Markdown:
+        return self.link(label or md.code(key), OPERATIONS, self.anchors.routines.get(key))
+
+    def path(self, path: Path, label: object = None) -> Markdown:
+        anchor = self.anchors.paths[path.path_id]
+        return self.link(label or md.code(entry_name(path)), OPERATIONS, anchor)
+
+    def item(self, key: str) -> Markdown:
+        return self.link(md.code(key), MASTER, self.anchors.items.get(key))
+
+    def region(self, key: str) -> Markdown:
+        return self.link(self.regions[key].title, MASTER, self.anchors.regions[key])
+
+    def table(self, name: str) -> Markdown:
+        """A database object, linked to its definition if that was supplied."""
+        definition = self.objects.get(name)
+        anchor = self.anchors.objects[object_id(definition)] if definition else None
+        return self.link(md.code(name), DATABASE, anchor)
+
+    def definition(self, definition: DatabaseObject) -> Markdown:
+        anchor = self.anchors.objects[object_id(definition)]
+        return self.link(md.code(definition.qualified), DATABASE, anchor)
+
+    def tables(self, names: Iterable[str]) -> Markdown:
+        return md.join(map(self.table, dict.fromkeys(names)))
+
+    def record(self, label: object, machine_key: str) -> Markdown:
+        """The master's row of a rule, a message or a gap."""
+        return self.link(label, MASTER, Anchors.of_key(machine_key))
+
+    def gap(self, gap: Gap) -> Markdown:
+        return self.record(gap.subject, gap.gap_id)
+
+    def open_gaps_among(self, gap_ids: Iterable[str]) -> Markdown:
+        known = (self.gaps[key] for key in dict.fromkeys(gap_ids) if key in self.gaps)
+        return md.join((self.gap(gap) for gap in known if gap.is_raised), "; ")
