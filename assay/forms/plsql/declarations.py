@@ -26,6 +26,7 @@ _TYPE_KINDS: dict[str, Literal["record", "collection", "cursor"]] = {
     "VARYING": "collection",
     "REF": "cursor",
 }
+_BASIC_TYPES = words("VARCHAR2 VARCHAR CHAR NUMBER DATE BOOLEAN INTEGER")
 _TIMING_POINTS = ("BEFORE", "AFTER", "INSTEAD")
 
 
@@ -52,7 +53,7 @@ class Declarations(Statements):
             self._method_prefixes()
             key = self.key
             read = _DECLARATIONS.get(key)
-            if read is None or (key in _TIMING_POINTS and not self.open["compound"]):
+            if read is None or self._is_named_like_a_keyword():
                 return self._variable(start)
             self.at += 1
             return read(self, start)
@@ -60,6 +61,11 @@ class Declarations(Statements):
             return self.recover(start, mismatch, _RESUME_AT)
         finally:
             self.depth = depth
+
+    def _is_named_like_a_keyword(self) -> bool:
+        if self.key in _TIMING_POINTS:
+            return not self.open["compound"]
+        return self.keys[self.at + 1] in _BASIC_TYPES
 
     def _method_prefixes(self) -> None:
         index = self.at
@@ -77,7 +83,7 @@ class Declarations(Statements):
         start = self.at
         if self.key in RESERVED and self.key != "EXCEPTION":
             raise self.mismatch("a type")
-        self.take("REF")
+        self.take_any(("REF", "NATIONAL"))
         self.name()
         while True:
             if self.key == "(":

@@ -47,6 +47,7 @@ _WORDY_FUNCTIONS = words(
     " XMLELEMENT XMLFOREST XMLATTRIBUTES XMLPARSE XMLSERIALIZE XMLQUERY XMLCAST"
 )
 _CONNECTIVES = words(", : FROM USING LEADING TRAILING BOTH DEFAULT ON CONVERSION ERROR PASSING IS")
+_AFTER_QUERY = words("UNION INTERSECT MINUS EXCEPT ORDER FOR")
 QUERY_STARTS = ("SELECT", "WITH")
 
 
@@ -200,7 +201,7 @@ class Expressions(Reader):
     def parenthesis(self) -> s.Expression:
         start = self.at
         self.at += 1
-        inner = (self.sql(),) if self.key in QUERY_STARTS else self.expressions()
+        inner = (self.sql(),) if self._sees_subquery() else self.expressions()
         if self.take("AS"):  # `(SELF AS parent).method`
             self.name()
         self.expect(")")
@@ -208,6 +209,12 @@ class Expressions(Reader):
         if len(inner) > 1:
             return s.Operation(*self.place(start, self.at), ",", inner)
         return self._members(start, inner[0]) if self.key == "." else inner[0]
+
+    def _sees_subquery(self) -> bool:
+        """`SELECT ...`, or `(SELECT ...) UNION ...`, but not `(SELECT ...) + 1`."""
+        if self.key == "(" and self.keys[self.at + 1] in QUERY_STARTS:
+            return self.keys[self.tokens.closing(self.at) + 1] in _AFTER_QUERY
+        return self.key in QUERY_STARTS
 
     def reference(self) -> s.Expression:
         """A name or a bind, with any arguments, attribute and members."""

@@ -14,6 +14,8 @@ from operator import add
 
 MAX_NESTING = 100  # Of blocks, branches, loops and parentheses together.
 TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
+MAX_CHARACTERS = 8_000_000  # Of a unit, a statement or a library. A longer text is one token.
+TOO_LONG = f"it is longer than {MAX_CHARACTERS:,} characters"
 UNKNOWN = "…"  # Stands for a piece of dynamic SQL that no literal gives, and lexes as a name.
 
 COMMENT = r"--[^\r\n]*|/\*.*?\*/"
@@ -23,8 +25,11 @@ Q_STRING = (
     r"|(?P<delimiter>\S).*?(?:(?P=delimiter)'|\Z))"
 )
 QUOTED_NAME = r'"[^"\r\n]+"'
-# U+FFFD is a letter lost before export; `&owner.` is a SQL*Plus substitution variable.
-_WORD = rf"(?:[^\W\d]|[$\ufffd{UNKNOWN}])[\w$#&\ufffd{UNKNOWN}]*|&&?\w+(?:\.(?=\.))?"
+# U+FFFD is a letter lost before export; `&owner.` and `${owner}` are filled in when a script runs.
+_WORD = (
+    r"\$\{[\w.]{1,80}\}"
+    rf"|(?:[^\W\d]|[$\ufffd{UNKNOWN}])[\w$#&\ufffd{UNKNOWN}]*|&&?\w+(?:\.(?=\.))?"
+)
 _NUMBER = r"(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?:[fFdD]\b)?"
 _TOKEN = re.compile(
     rf"(\s*(?:(?:{COMMENT})\s*)*)"
@@ -44,14 +49,13 @@ class Tokens:
     """The tokens of a text, by index. Past the last, a few have the empty key."""
 
     def __init__(self, text: str, first_line: int = 1) -> None:
-        pieces = _TOKEN.split(text)
-        step = _TOKEN.groups + 1
-        gaps, raw = pieces[1::step], pieces[2::step]
+        self.too_long = len(text) > MAX_CHARACTERS
+        gaps, raw = (["", ""], [text, ""]) if self.too_long else _split(text)
         self.source = text
         self.count = raw.index("")
         self.raw = raw + [""] * _LOOK_AHEAD
         self.keys = list(map(str.upper, self.raw))
-        self.ends = list(accumulate(map(add, map(len, gaps), map(len, raw))))
+        self.ends: list[int] = list(accumulate(map(add, map(len, gaps), map(len, raw))))
         self.ends += [len(text)] * _LOOK_AHEAD
         distinct = set(self.keys)
         if not distinct.isdisjoint(_FULL_WIDTH):
@@ -126,6 +130,13 @@ class Tokens:
             index += 1
         ranges.append((start, end))
         return [(first, last) for first, last in ranges if last > first]
+
+
+def _split(text: str) -> tuple[list[str], list[str]]:
+    """What lies before each token, and the tokens."""
+    pieces = _TOKEN.split(text)
+    step = _TOKEN.groups + 1
+    return pieces[1::step], pieces[2::step]
 
 
 def is_string(key: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from assay.forms.plsql import syntax as s
 from assay.forms.plsql.declarations import Declarations
-from assay.forms.plsql.lexer import Tokens
+from assay.forms.plsql.lexer import TOO_LONG, Tokens
 
 _UNIT_STARTS = ("PROCEDURE", "FUNCTION", "PACKAGE")
 
@@ -25,7 +25,8 @@ def split_library(text: str) -> s.Library:
         elif key not in _UNIT_STARTS and key != "CREATE":
             while parser.key and parser.key not in _UNIT_STARTS:
                 parser.at += 1
-            unparsed.append(s.Unparsed(*tokens.place(start, parser.at), "it belongs to no unit"))
+            reason = TOO_LONG if tokens.too_long else "it belongs to no unit"
+            unparsed.append(s.Unparsed(*tokens.place(start, parser.at), reason))
         elif isinstance(unit := parser.declaration(), (s.Routine, s.Package)):
             units.append(s.LibraryUnit(unit.line, unit.text, unit.kind, unit.name))
         else:

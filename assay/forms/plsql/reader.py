@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 
-from assay.forms.plsql.lexer import Tokens
+from assay.forms.plsql.lexer import TOO_LONG, Tokens
 
 _QUOTED_LENGTH = 40  # Of a token that a reason quotes; a token can be the rest of the file.
 
@@ -55,6 +55,8 @@ class Reader:
         self.at += 1
 
     def mismatch(self, wanted: str) -> Mismatch:
+        if self.tokens.too_long:
+            return Mismatch(TOO_LONG)
         found = self.tokens.raw[self.at][:_QUOTED_LENGTH].strip().split("\n")[0]
         return Mismatch(f"expected {wanted} but found {found or 'the end of the text'}")
 

@@ -16,6 +16,7 @@ _NEEDS_NEXT = {
     "SET": ("TRANSACTION",),
 }
 _NEEDS_OPERAND = ("OPEN", "FETCH", "CLOSE", "SAVEPOINT")
+_TAKES_NO_LIST = ("CONTINUE", "EXIT", "DELETE", "UPDATE", "INSERT", "COMMIT", "ROLLBACK")
 _JUMPS: dict[str, Literal["exit", "continue", "goto"]] = {
     "EXIT": "exit",
     "CONTINUE": "continue",
@@ -40,6 +41,7 @@ class SimpleStatements(Expressions):
             or following in (":=", ".")
             or following not in _NEEDS_NEXT.get(key, (following,))
             or (key in _NEEDS_OPERAND and following in ("(", ";"))
+            or (key in _TAKES_NO_LIST and following == "(" and not self._is_query_at(start + 1))
         ):
             return self._call_or_assignment(start)
         self.at += 1
@@ -103,18 +105,17 @@ class SimpleStatements(Expressions):
         arguments = tuple(each.value for each in self.arguments()) if self.key == "(" else ()
         query = None
         if self.take("FOR"):
-            query = self.query() if self.sees_query() else self.expression()
+            query = self.query() if self._is_query_at(self.at) else self.expression()
             arguments = self._using()
         return s.Open(*self.finish(start), cursor, arguments, query)
 
-    def sees_query(self) -> bool:
-        index = self.at
+    def _is_query_at(self, index: int) -> bool:
         while self.keys[index] == "(":
             index += 1
         return self.keys[index] in QUERY_STARTS
 
     def query(self) -> s.Sql:
-        if not self.sees_query():
+        if not self._is_query_at(self.at):
             raise self.mismatch("a query")
         return self.sql()
 

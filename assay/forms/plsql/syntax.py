@@ -131,7 +131,9 @@ class Sql(Node, frozen=True):
     written: tuple[Written, ...] = ()
     into: tuple[Expression, ...] = ()
     binds: tuple[Bind, ...] = ()  # Those that are read, so not INTO targets.
-    calls: tuple[Call, ...] = ()  # Every `name(...)`, standard functions too; no arguments.
+    calls: tuple[
+        Call, ...
+    ] = ()  # Every `name(...)`, standard ones too; only NAME_IN has arguments.
     names: tuple[Name, ...] = ()  # No column: `rec.id`, `pkg.fn`, a variable in VALUES.
     sequences: tuple[Name, ...] = ()  # `attribute` is NEXTVAL or CURRVAL.
     where: Optional[str] = None  # The outermost condition, without the keyword.

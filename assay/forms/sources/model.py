@@ -76,7 +76,7 @@ class FormsObject(Struct):
     def flag(self, name: str) -> bool | None:
         """A true-or-false property; None if it is unknown."""
         value = self.property(name).value
-        return None if value is None else value.lower() == "true"
+        return None if value is None else value.lower() in ("true", "yes")
 
     def number(self, name: str) -> float | None:
         """A numeric property; None if it is unset, unknown or no number."""

@@ -5,6 +5,8 @@ Defaults are those that full dumps mark as such. A property with no row defaults
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 _ALLOWED = {"QueryAllowed": "true", "InsertAllowed": "true", "UpdateAllowed": "true"}
 _PROMPT = {
     "PromptAttachmentEdge": "Start",
@@ -78,6 +80,8 @@ DEFAULTS: dict[str, dict[str, str]] = {
 
 # Hand-written files use these spellings in place of the exporter's.
 ALIASES: dict[str, dict[str, str]] = {
+    "Block": {"DMLDataTargetName": "DMLDataName", "DMLDataTargetType": "DMLDataType"},
+    "Item": {"LOVName": "LovName", "InitialValue": "InitializeValue"},
     "MenuItem": {"CommandText": "MenuItemCode"},
     "ModuleParameter": {
         "DataType": "ParameterDataType",
@@ -194,8 +198,15 @@ _ENUMERATIONS: dict[str, tuple[str, ...]] = {
     "CoordinateSystem": ("Real|Réel", "Character|Caractere|Carácter|Caractère|Zeichen"),
 }
 
-# Property -> a value in any language, case folded -> that value in English.
+
+@lru_cache(maxsize=1024)
+def folded(value: str) -> str:
+    """`Text Item`, `TEXT_ITEM` and `Text Item (Obsolete)` alike."""
+    return "".join(filter(str.isalnum, value.partition(" (")[0].casefold()))
+
+
+# Property -> a value in any language, `folded` -> that value in English.
 ENGLISH: dict[str, dict[str, str]] = {
-    name: {word.casefold(): row.split("|")[0] for row in rows for word in row.split("|")}
+    name: {folded(word): row.split("|")[0] for row in rows for word in row.split("|")}
     for name, rows in _ENUMERATIONS.items()
 }

@@ -56,10 +56,12 @@ _LIBRARY_START = re.compile(
     re.IGNORECASE,
 )
 _SCRIPT_START = re.compile(
-    r"(?:create|alter|drop|set|rem|remark|prompt|spool|connect|whenever|define)\b", re.IGNORECASE
+    r"(?:create|alter|drop|set|rem|remark|prompt|spool|conn|connect|whenever|define|declare|begin"
+    r"|grant|insert|dbms_metadata)\b|SQL>|@|\"\s*create\b",
+    re.IGNORECASE,
 )
 _CREATE = re.compile(
-    r"^[ \t]*create\s+(?:or\s+replace\s+)?(?:\w+\s+){0,2}"
+    r"^(?:SQL>)?[ \t\"]*create\s+(?:or\s+replace\s+)?(?:\w+\s+){0,2}"
     r"(?:table|view|sequence|synonym|package|procedure|function|trigger)\s",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -130,7 +132,7 @@ def _as_code(text: str, extension: str) -> Recognised | None:
     if extension in _PROSE_EXTENSIONS:
         return None
     at = _skip(_SQL_COMMENT, text)
-    if _SCRIPT_START.match(text, at) and _CREATE.search(text):
+    if extension != ".pld" and _SCRIPT_START.match(text, at) and _CREATE.search(text):
         return _BY_ENDING[".sql"]
     if _LIBRARY_START.match(text, at) and (extension not in _BY_ENDING or text[at] == "."):
         return _BY_ENDING[".pld"]

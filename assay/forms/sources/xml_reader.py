@@ -15,7 +15,7 @@ from assay.core.text import Decoded, assumed_encoding, decode, unix_newlines
 from assay.forms.sources.files import ModuleKind, SourceFile
 from assay.forms.sources.model import FormsObject, Module, Parent
 from assay.forms.sources.names import stem_of
-from assay.forms.sources.properties import ALIASES, DEFAULTS, ENGLISH
+from assay.forms.sources.properties import ALIASES, CODE_PROPERTY, DEFAULTS, ENGLISH, folded
 
 MAX_DEPTH = 100
 MAX_OBJECTS = 500_000
@@ -28,6 +28,8 @@ MODULE_ELEMENTS: dict[str, ModuleKind] = {
 EXPORT_AGAIN = "export it again with frmf2xml"
 
 _PARENT_MODULE_TYPES: dict[str, ModuleKind] = {"12": "form", "25": "object_library"}
+# A hand-written file may give these properties as elements.
+_TEXT_ELEMENTS = {*CODE_PROPERTY.values(), "RecordGroupQuery"}
 _PROPERTY_CLASS, _OBJECT_GROUP = "29", "23"
 _POINTS = {"Point": 1.0, "Pixel": 0.75, "Inch": 72.0, "Centimeter": 72 / 2.54, "Decipoint": 0.1}
 
@@ -118,6 +120,7 @@ class _TreeBuilder:
         self.stack = [FormsObject("", "", 0, {})]
         self.unknown_values: dict[tuple[str, str], Diagnostic] = {}
         self.attributes = _Attributes()
+        self.characters: list[str] = []
         self.objects = 0
         self.lines_skipped = 0
         self.parser = expat.ParserCreate()
@@ -125,7 +128,7 @@ class _TreeBuilder:
     def parse(self, text: str) -> _TreeBuilder:
         self.lines_skipped = _blank_lines(text)
         self.parser.StartElementHandler = self._start
-        self.parser.EndElementHandler = lambda tag: self.stack.pop()
+        self.parser.EndElementHandler = self._end
         self.parser.EntityDeclHandler = self.parser.AttlistDeclHandler = self._declaration
         self.parser.Parse(text.lstrip(), True)
         return self
@@ -151,8 +154,18 @@ class _TreeBuilder:
         each.name = each.get("Name").upper()
         if each.get("ParentName"):
             each.parent = _parent(each)
-        self.stack[-1].children.append(each)
+        if each.kind in _TEXT_ELEMENTS and len(self.stack) > 1:
+            self.parser.CharacterDataHandler = self.characters.append
+        else:
+            self.stack[-1].children.append(each)
         self.stack.append(each)
+
+    def _end(self, tag: str) -> None:
+        each = self.stack.pop()
+        if each.kind in _TEXT_ELEMENTS:
+            self._set_properties(self.stack[-1], {each.kind: "".join(self.characters)})
+            self.parser.CharacterDataHandler = None
+            self.characters.clear()
 
     def _set_properties(self, each: FormsObject, attributes: dict[str, str]) -> None:
         usual = DEFAULTS.get(each.kind, {})
@@ -176,7 +189,7 @@ class _TreeBuilder:
                 each.own.setdefault(name, each.own.pop(alias))
 
     def _in_english(self, each: FormsObject, name: str, value: str) -> str:
-        english = ENGLISH[name].get(value.partition(" (")[0].casefold())  # Drops `(Obsolete)`.
+        english = ENGLISH[name].get(folded(value))
         if english is None and (name, value) not in self.unknown_values:
             cause = f"{each.kind} property {name} has the value {value!r}, which is not known"
             remedy = "export it again with the language set to English"

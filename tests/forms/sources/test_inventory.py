@@ -25,6 +25,8 @@ PNG, TIFF = b"\x89PNG\r\n\x1a\n\0", b"II*\0\x08"
         ("lib.sql", ".attach LIBRARY X END NOCONFIRM", "library_text"),
         ("p.pkb", "PACKAGE BODY p IS END;", "ddl"),
         ("schema", "rem x\ncreate global temporary table t (a int);", "ddl"),
+        ("spool.lst", "SQL> create table t (a int);", "ddl"),
+        ("x.pld", "CREATE PROCEDURE p IS BEGIN NULL; END;", "library_text"),
         ("notes.txt", "Procedure for ordering:\ncreate table bookings first", "other"),
         ("x.fmb", b"ROS.60050\0", "form_binary"),
         ("x.PLL", b"ROS.60050\0", "library_binary"),

@@ -142,3 +142,16 @@ def test_the_corpus_has_its_counted_objects():
             for column, kind in kinds.items():
                 assert len(list(module.root.walk(kind))) == int(row[column])
     assert bundle.problems() == []
+
+
+def test_a_hand_written_file_may_spell_things_its_own_way(tmp_path):
+    body = """<Item Name="I" ItemType="PUSH_BUTTON" Required="Yes" LOVName="L">
+        <Trigger Name="T"><TriggerText><![CDATA[a < b;]]></TriggerText></Trigger></Item>"""
+    module = module_of(tmp_path, form(body))
+    item = named(module, "I")
+    assert (item.get("ItemType"), item.flag("Required"), item.get("LovName")) == (
+        "Push Button",
+        True,
+        "L",
+    )
+    assert (named(module, "T").code().value, named(module, "T").children) == ("a < b;", [])

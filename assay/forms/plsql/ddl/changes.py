@@ -2,10 +2,12 @@
 
 Within a script, statements apply in order. Between scripts no order is known, so a DROP reaches
 only what its own script created, and any other change waits until every script has been read.
+What a script does to a table before it drops or creates it was meant for an earlier version.
 """
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -17,6 +19,7 @@ from assay.forms.plsql.ddl.tables import TableEditor
 from assay.forms.plsql.lexer import is_string, string_value
 from assay.forms.plsql.reader import Mismatch
 
+_TEARS_DOWN = re.compile(r"\s(?:DROP|DISABLE|RENAME)\s", re.IGNORECASE)
 _RELATIONS = ("table", "view", "materialized_view")
 # The kinds of object that a change can mean, where its own word is not the only one.
 _MEANT = {
@@ -58,15 +61,23 @@ class Definitions:
 
     def _run(self, script: r.Script) -> list[r.Change]:
         """Apply one script, and return the changes whose objects it does not define."""
-        waiting = []
+        waiting: defaultdict[str, list[r.Change]] = defaultdict(list)
         for statement in script.statements:
             if not isinstance(statement, r.Change):
                 named = self.by_name[statement.name]
                 named[:] = [each for each in named if not _same(each, statement)]
                 named.append(statement)
-            elif not self._apply(statement) and statement.verb != "drop":
-                waiting.append(statement)
-        return waiting
+                if statement.kind in _RELATIONS and statement.name in waiting:
+                    earlier = waiting[statement.name]
+                    earlier[:] = [each for each in earlier if not _TEARS_DOWN.search(each.text)]
+            elif not self._apply(statement):
+                earlier = waiting[statement.target.rpartition(".")[2]]
+                if statement.verb != "drop":
+                    earlier.append(statement)
+                elif statement.kind in _RELATIONS:
+                    earlier.clear()
+        changes = (change for named in waiting.values() for change in named)
+        return sorted(changes, key=lambda change: change.line)
 
     def _adopt(self, new: r.DatabaseObject) -> None:
         """`T` in one script and `S.T` in another are taken for the same object."""

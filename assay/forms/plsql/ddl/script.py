@@ -10,9 +10,11 @@ from typing import Literal
 
 from assay.core.text import unix_newlines
 from assay.forms.plsql.ddl import records as r
+from assay.forms.plsql.ddl.captures import as_script, is_session
 from assay.forms.plsql.ddl.definitions import PUBLIC, read_definition
 from assay.forms.plsql.ddl.splitting import Piece, split
 from assay.forms.plsql.ddl.statement import Place, Statement
+from assay.forms.plsql.lexer import TOO_LONG
 from assay.forms.plsql.reader import Mismatch
 from assay.forms.plsql.words import words
 
@@ -28,8 +30,11 @@ _DROPPED = words("TABLE VIEW SYNONYM SEQUENCE INDEX TRIGGER PROCEDURE FUNCTION P
 def parse_script(text: str, file: str) -> r.Script:
     """Read a script. A statement that cannot be read becomes a problem, and the rest is kept."""
     reader = _ScriptReader(file)
-    for piece in split(unix_newlines(text)):
-        reader.add(piece)
+    text = unix_newlines(text)
+    holds_results = is_session(text)
+    for piece in split(as_script(text)):
+        if not (holds_results and piece.kind == "unknown"):
+            reader.add(piece)
     return r.Script(
         file=file,
         statements=tuple(reader.statements),
@@ -75,6 +80,8 @@ class _ScriptReader:
 
     def _statement(self, read: Statement) -> None:
         try:
+            if read.tokens.too_long:
+                raise Mismatch(TOO_LONG)
             found = self._change(read) if _CHANGING.match(read.key) else read_definition(read)
         except Mismatch as mismatch:
             read.report(read.place, mismatch)
@@ -109,6 +116,8 @@ class _ScriptReader:
             kind += "_body"
         read.take_all("IF", "EXISTS")
         target = owner + read.object_name()
+        if read.key == "COMPILE":
+            return None
         return self._located(read, "rename" if read.sees("RENAME", "TO") else verb, kind, target)
 
     def _located(

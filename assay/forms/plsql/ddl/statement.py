@@ -9,7 +9,7 @@ from assay.forms.plsql.ddl.records import Problem
 from assay.forms.plsql.lexer import Tokens
 from assay.forms.plsql.reader import Reader
 
-_SUBSTITUTED_SCHEMA = re.compile(r"^&[&\w]*\.+")
+_SUBSTITUTED_SCHEMA = re.compile(r"^(?:&[&\w]*|\$\{[\w.]+\})\.+")
 
 
 class Place(TypedDict):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Callable, Literal
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from assay.forms.plsql.parser import parse_clause, parse_sql
 from assay.forms.plsql.reader import Mismatch
 from assay.forms.plsql.words import words
 
+_TWO_TYPES = re.compile(r" \S+ (?:N?VARCHAR2?|NUMBER|DATE|INTEGER|[BC]LOB|TIMESTAMP)\b")
 _ENDS = words(", )")
 _CONSTRAINT_STARTS = words("CONSTRAINT PRIMARY UNIQUE FOREIGN CHECK REFERENCES")
 _COLUMN_OPTIONS = _CONSTRAINT_STARTS | words(
@@ -122,6 +124,8 @@ class TableEditor:
             self._existing(name)
         read.skip_to(_AFTER_TYPE)
         written_type = read.tokens.plain(start + 1, read.at) or None
+        if written_type and _TWO_TYPES.search(written_type):
+            raise Mismatch(f"a comma is missing after column {name}")
         blank = Column(**read.part(start, read.at), name=name, type=None)
         column = blank if is_new else self.columns.get(name, blank)
         self.columns[name] = replace(column, type=written_type or column.type)

@@ -14,6 +14,8 @@ from assay.forms.plsql.sql.values import ROLES, Values
 from assay.forms.plsql.syntax import TableOperation
 from assay.forms.plsql.words import SQL_OPERATORS, words
 
+MAX_JOINED = 250  # An unqualified column is compared with each.
+
 _KINDS = words("SELECT INSERT UPDATE DELETE MERGE LOCK")
 _SET_OPERATORS = words("UNION INTERSECT MINUS EXCEPT")
 _NOT_ALIASES = words(
@@ -242,7 +244,9 @@ class Scan(Values):
                 return source
         if operation is not None:
             self.tables.append(TableMention(start, source, operation))
-        if operation != "insert":
+        if len(frame.scope.sources) >= MAX_JOINED:
+            self.problem = f"it joins more than {MAX_JOINED} tables"
+        elif operation != "insert":
             frame.scope.sources.append(source)
         return source
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Optional, TypeVar
 
 from assay.forms.plsql import syntax as s
-from assay.forms.plsql.lexer import UNKNOWN
+from assay.forms.plsql.lexer import UNKNOWN, Tokens, is_string, string_value
 from assay.forms.plsql.sql.model import Mention, Scope, Source, Span, Write
 from assay.forms.plsql.sql.scan import Scan
 from assay.forms.plsql.words import PSEUDO_COLUMNS
@@ -25,6 +25,7 @@ def describe(scan: Scan, into: tuple[s.Expression, ...], declared: Mapping[str, 
     uses = _Uses(scan, declared)
     for mention in scan.mentions:
         uses.add(mention)
+    uses.find_target()
     written = tuple(entry for write in scan.writes for entry in uses.written(write))
     tables = (
         (
@@ -47,9 +48,8 @@ def describe(scan: Scan, into: tuple[s.Expression, ...], declared: Mapping[str, 
         into=into,
         binds=_firsts((name, s.Bind(*tokens.place(*span), name)) for span, name in scan.binds),
         calls=_firsts(
-            (name, s.Call(*tokens.place(*span), name, ()))
-            for span, name in scan.calls
-            if UNKNOWN not in name
+            ((call.name, *(each.value.text for each in call.arguments)), call)
+            for call in (_call(tokens, *each) for each in scan.calls if UNKNOWN not in each[1])
         ),
         names=tuple(uses.names.values()),
         sequences=tuple(uses.sequences.values()),
@@ -58,6 +58,16 @@ def describe(scan: Scan, into: tuple[s.Expression, ...], declared: Mapping[str, 
         for_update=scan.for_update,
         problem=scan.problem,
     )
+
+
+def _call(tokens: Tokens, span: Span, name: str) -> s.Call:
+    """The one argument that matters is NAME_IN's, which names an item."""
+    at = span[1] + 1
+    arguments = []
+    if name == "NAME_IN" and is_string(tokens.keys[at]) and tokens.keys[at + 1] == ")":
+        line, text = tokens.place(at, at + 1)
+        arguments.append(s.Argument(None, s.Literal(line, text, "string", string_value(text))))
+    return s.Call(*tokens.place(*span), name, tuple(arguments))
 
 
 def _firsts(pairs: Iterable[tuple[object, _T]]) -> tuple[_T, ...]:
@@ -186,6 +196,20 @@ class _Uses:
 
     def _is_single_insert(self) -> bool:
         return self.scan.keys[self.scan.start + 1] == "INTO"
+
+    def find_target(self) -> None:
+        """A write to an inline join changes the one table whose columns it sets."""
+        target, keys = self.scan.target, self.scan.keys
+        if target.query is None:
+            return
+        written = {keys[at] for w in self.scan.writes for group in w.columns for at in group}
+        shown = (self.output(span) for span in target.query.entries)
+        tables = {t for o in shown if o.name in written and o.column for t in o.column.tables}
+        if len(tables) == 1:
+            target.table = tables.pop()
+        else:
+            reason = "only the keys of the joined tables could tell which of them it changes"
+            self.scan.problem = self.scan.problem or reason
 
     def output(self, span: Span) -> s.Output:
         name, end, _ = self._entry(span)

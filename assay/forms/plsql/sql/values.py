@@ -65,6 +65,8 @@ class Values(Reader):
             name, end = name + ".*", end + 2
         is_due, following = not self.after_value, keys[end]
         self.at, self.after_value = end, True
+        if name == "COLUMNS" and not is_due and not self.frame.is_query:
+            self.frame.clause = "tail"  # XMLTABLE and JSON_TABLE define their own.
         role = ROLES.get(self.frame.clause)
         if not is_due or role is None or following in _AFTER_KEYWORD:
             return
@@ -74,6 +76,8 @@ class Values(Reader):
         elif not (
             keys[start] in _NOT_COLUMNS
             or is_string(following)  # DATE '2024-01-31'
+            or keys[start - 1] == "TO"  # DAY TO SECOND
+            or keys[start - 2 : start] == ["XMLELEMENT", "("]
             or (following == "FROM" and keys[start - 2 : start] == ["EXTRACT", "("])
         ):
             self.mentions.append(Mention((start, end), name, role, self.frame.scope))
@@ -84,7 +88,8 @@ class Values(Reader):
             self.operator()  # JSON_OBJECT('key' : value)
             return
         name, end = self.tokens.dotted(self.at + 1)
-        self.binds.append(((self.at, end), name))
+        if self.frame.clause != "into":
+            self.binds.append(((self.at, end), name))
         self.at, self.after_value = end, True
 
     def star(self) -> None:

@@ -1,0 +1,35 @@
+--------------------------------------------------------
+--  DDL for Table BOOK
+--------------------------------------------------------
+
+  CREATE TABLE "BOOK"
+   (	"ID" NUMBER(8,0),
+	"TITLE" VARCHAR2(80 BYTE) DEFAULT 'n/a; it''s new'
+   ) SEGMENT CREATION DEFERRED PCTFREE 10 TABLESPACE "USERS" ;
+  CREATE TABLE "LOAN" ("BOOK_ID" NUMBER(8,0)) ;
+  CREATE OR REPLACE FORCE VIEW "BOOK_V" ("LABEL") AS
+  SELECT "TITLE" FROM (SELECT * FROM book) WITH READ ONLY
+;
+REM INSERTING into BOOK
+SET DEFINE OFF;
+Insert into BOOK (ID,TITLE) values (1,'Create table manners');
+  CREATE OR REPLACE TRIGGER "LOAN_BI" before insert on "LOAN" for each row
+begin null; end;
+
+/
+ALTER TRIGGER "LOAN_BI" ENABLE;
+  CREATE OR REPLACE PACKAGE BODY "FINES" wrapped
+a000000
+1
+abcd
+b
+5a 8d
+/hq+Zk'w/*1
++x0=
+
+/
+  ALTER TABLE "BOOK" MODIFY ("TITLE" NOT NULL ENABLE);
+  ALTER TABLE "BOOK" ADD PRIMARY KEY ("ID")
+  USING INDEX PCTFREE 10 COMPUTE STATISTICS  ENABLE;
+  ALTER TABLE "LOAN" ADD CONSTRAINT "LOAN_FK" FOREIGN KEY ("BOOK_ID")
+	  REFERENCES "BOOK" ("ID") ON DELETE CASCADE ENABLE;

@@ -1,0 +1,137 @@
+import pytest
+
+from assay.forms.plsql import syntax as s
+from assay.forms.plsql.parser import parse_clause, parse_dynamic, parse_sql, parse_unit
+from assay.forms.plsql.walk import walk
+
+
+def tables(sql):
+    return " ".join(f"{use.operation}:{use.name}" for use in sql.tables).lower()
+
+
+def columns(sql):
+    return " ".join(dict.fromkeys(f"{'|'.join(c.tables)}.{c.name}" for c in sql.columns)).lower()
+
+
+def statements(unit):
+    return [node for node in walk(unit.block) if isinstance(node, s.Sql)]
+
+
+@pytest.mark.parametrize(
+    ("text", "used", "named"),
+    [
+        (
+            "select x.a from s.t x, u@l where x.k = u.k(+)",
+            "select:s.t select:u@l",
+            "s.t.a s.t.k u@l.k",
+        ),
+        ("select a from t left join u on u.k = 1", "select:t select:u", "t|u.a u.k"),
+        ("select q.nextval, sysdate from Sys.Dual", "", ""),
+        ("with w as (select a b from t) select b from w", "select:t", "t.a"),
+        ("select v.c from (select * from t) v", "select:t", "t.c t.*"),
+        (
+            "select a from t where exists (select b from u where t.c = 1)",
+            "select:t select:u",
+            "t.a u.b t.c",
+        ),
+        ("select a n from t union select b from u order by n", "select:t select:u", "t.a u.b"),
+        ("select extract(year from d), trim(both 'x' from e) from t", "select:t", "t.d t.e"),
+        (
+            "select (a - b) day(2) to second, type, offset from t",
+            "select:t",
+            "t.a t.b t.type t.offset",
+        ),
+        ("select 1 from t, xmltable('/' passing t.x columns a date, b date)", "select:t", "t.x"),
+        ("select xmlelement(tag, a) from t", "select:t", "t.a"),
+        ("delete t where a = 1 returning b into v", "delete:t", "t.a t.b"),
+        ("insert into t (a) select b from u", "insert:t select:u", "t.a u.b"),
+        ("insert all into t into u select b from w", "insert:t insert:u select:w", "t.* u.* w.b"),
+        ("update t set (a, b) = (select c, d from u)", "update:t select:u", "t.a t.b u.c u.d"),
+        (
+            "update (select t.a, u.b from t, u) set b = a",
+            "update:u select:t select:u",
+            "t.a u.b",
+        ),
+        (
+            "merge into t using u on (t.k = u.k) when matched then update set v = u.v "
+            "delete where t.v = 0 when not matched then insert (k) values (u.k)",
+            "select:u update:t delete:t insert:t",
+            "t.k u.k t.v u.v",
+        ),
+    ],
+)
+def test_tables_and_columns_are_found(text, used, named):
+    sql = parse_sql(text)
+    assert (tables(sql), columns(sql), sql.problem) == (used, named, None)
+
+
+def test_values_targets_and_binds_stay_apart():
+    sql = parse_sql(
+        "INSERT INTO t (a, b, c) VALUES (:b.a, q.NEXTVAL, pkg.f(1)) RETURNING b INTO :b.id"
+    )
+    assert [(w.column, w.value, w.bind) for w in sql.written] == [
+        ("A", ":b.a", "B.A"),
+        ("B", "q.NEXTVAL", None),
+        ("C", "pkg.f(1)", None),
+    ]
+    found = (sql.binds, sql.into, sql.sequences, sql.calls)
+    assert [[each.name for each in kind] for kind in found] == [["B.A"], ["B.ID"], ["Q"], ["PKG.F"]]
+
+
+def test_a_cursor_s_lock_and_its_current_row_are_noted():
+    query, update = statements(
+        parse_unit(
+            "DECLARE v DATE; CURSOR c IS SELECT a FROM t WHERE b = v FOR UPDATE OF a NOWAIT;"
+            "BEGIN UPDATE t SET a = 1 WHERE CURRENT OF c; END;"
+        )
+    )
+    assert (query.for_update, query.where, update.current_of) == (True, "b = v", "C")
+    assert [column.name for column in query.columns if column.shadowed] == ["V"]
+
+
+def test_a_loop_may_run_over_queries_in_parentheses():
+    text = "FOR r IN ((SELECT a FROM t) UNION (SELECT a FROM u)) LOOP NULL; END LOOP;"
+    assert [tables(sql) for sql in statements(parse_unit(text))] == ["select:t select:u"]
+
+
+def test_name_in_keeps_the_item_that_it_names():
+    sql = parse_sql("SELECT 1 FROM t WHERE a = NAME_IN('B.A') AND b = NAME_IN('B.B')")
+    assert [call.argument(0).value for call in sql.calls] == ["B.A", "B.B"]
+
+
+def test_a_clause_belongs_to_its_block_s_table():
+    sql = parse_clause("a = :b.a AND o.k IN (SELECT k FROM u) ORDER BY d", "t", "o")
+    assert (tables(sql), columns(sql)) == ("select:u", "t.a t.k u.k t.d")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("select a from t where", "expected a value"),
+        ("select (a from t", "expected )"),
+        ("delete (select t.a from t, u)", "which of them it changes"),
+        ("select 1 from t" + ", t" * 300, "joins more than"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_what_the_tokens_do_not_settle_is_said(text, said):
+    assert said in parse_sql(text).problem
+
+
+@pytest.mark.parametrize(
+    ("pieces", "used"),
+    [
+        (["SELECT a FROM emp", None], "select:emp"),
+        (["SELECT a FROM emp_", None, ", dept"], "select:dept"),
+        (["UPDATE ", None, ".t SET ", None, " WHERE a IN (SELECT a FROM u)"], "update:t select:u"),
+        (["TRUNCATE TABLE t"], "truncate:t"),
+        (["CREATE TABLE x AS SELECT * FROM t"], "select:t"),
+        (["BEGIN DELETE t WHERE a = ", None, "; END;"], "delete:t"),
+    ],
+)
+def test_dynamic_sql_is_read_as_far_as_its_literals_go(pieces, used):
+    assert [tables(sql) for sql in statements(parse_dynamic(pieces))] == [used]
+
+
+def test_prose_is_no_dynamic_sql():
+    assert parse_dynamic(["Please select from ", None]) is None
