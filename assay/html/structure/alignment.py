@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Callable, Optional
 
 from assay.html.dom import Document, Element
 from assay.html.structure.page import Outline
@@ -17,15 +18,21 @@ _NOT_LETTERS = re.compile(r"[\W\d]+")
 _MAX_EQUAL_PAIRS = 100_000
 
 Mark = tuple[str, str]  # A child's tag, and a digest of the words below it.
+# Given an element and its partner, it may pair their children itself.
+Overrule = Callable[[Element, Element], Optional[list[tuple[Element, Element]]]]
 
 
-def align(first: Document, second: Document) -> list[Element | None]:
+def align(
+    first: Document, second: Document, overrule: Overrule | None = None
+) -> list[Element | None]:
     """For each element of `first`, by index, the element in its place in `second`."""
-    partners = align_outlines(Outline(first), Outline(second))
+    partners = align_outlines(Outline(first), Outline(second), overrule)
     return [None if index is None else second.elements[index] for index in partners]
 
 
-def align_outlines(first: Outline, second: Outline) -> list[int | None]:
+def align_outlines(
+    first: Outline, second: Outline, overrule: Overrule | None = None
+) -> list[int | None]:
     """Children pair off in order if their tags agree. If not, their words show what was added."""
     partners: list[int | None] = [None] * len(first.tags)
     partners[0] = 0
@@ -35,13 +42,17 @@ def align_outlines(first: Outline, second: Outline) -> list[int | None]:
         if partner is None or not children:
             continue
         others = second.children[partner]
-        if [first.tags[i] for i in children] == [second.tags[i] for i in others]:
-            pairs = list(enumerate(range(len(others))))
+        given = overrule(first.elements[index], second.elements[partner]) if overrule else None
+        if given is not None:
+            pairs = [(ours.index, theirs.index) for ours, theirs in given]
+        elif [first.tags[i] for i in children] == [second.tags[i] for i in others]:
+            pairs = list(zip(children, others))
         else:
-            pairs = list(_pair([marks[i] for i in children], [other_marks[i] for i in others]))
+            places = _pair([marks[i] for i in children], [other_marks[i] for i in others])
+            pairs = [(children[ours], others[theirs]) for ours, theirs in places]
         for ours, theirs in pairs:
-            if first.tags[children[ours]] == second.tags[others[theirs]]:
-                partners[children[ours]] = others[theirs]
+            if first.tags[ours] == second.tags[theirs]:
+                partners[ours] = theirs
     return partners
 
 

@@ -18,7 +18,7 @@ from assay.html.structure.inference import infer_verdicts
 from assay.html.structure.page import Page
 from assay.html.structure.periods import governing_periods, report_period
 from assay.html.structure.rules import FROZEN, INFERENCE, Verdict, settle, verdict
-from assay.html.structure.tables import find_tables
+from assay.html.structure.tables import Table, find_tables
 
 DEFAULT_THRESHOLD = 0.6
 
@@ -43,6 +43,8 @@ class Structure(NamedTuple):
     periods: list[str | None]  # The governing period; None for chrome.
     hidden: dict[int, tuple[str, ...]]  # Attributes that hold data or differ, and `COMMENT`.
     partners: list[int | None] | None  # Indexes into `Options.compare`, if that was given.
+    page: Page
+    tables: list[Table]  # Data tables; those that only lay out the page are not among them.
 
     def source(self, index: int) -> str:
         return self.document.elements[index].attrs.get("data-source") or self.template_id
@@ -102,6 +104,8 @@ def analyse(document: Document, options: Options) -> Structure:
         periods,
         hidden,
         partners,
+        page,
+        tables,
     )
 
 

@@ -97,7 +97,7 @@ class Comparison:
         partner = self.partners[index]
         if partner is None:
             return []
-        return _changed_attributes(self._page.elements[index], self._other.elements[partner])
+        return changed_attributes(self._page.elements[index], self._other.elements[partner])
 
     def _looks_different(self, index: int, partner: int) -> bool:
         page, other = self._page, self._other
@@ -113,7 +113,8 @@ class Comparison:
         )
 
 
-def _changed_attributes(ours: Element, theirs: Element) -> list[str]:
+def changed_attributes(ours: Element, theirs: Element) -> list[str]:
+    """The attributes that differ, but for those that name an element or refer to one."""
     if ours.attrs == theirs.attrs:
         return []
     return [
