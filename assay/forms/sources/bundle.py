@@ -26,7 +26,7 @@ from assay.forms.sources.names import stem_of, without_copy_marks
 from assay.forms.sources.references import module_references
 from assay.forms.sources.subclassing import MAX_PARENTS, resolve_subclassing
 from assay.forms.sources.text_reader import read_script
-from assay.forms.sources.xml_reader import read_module
+from assay.forms.sources.xml_reader import is_well_formed, read_module
 
 MAX_SOURCE_BYTES = 64 * MB
 
@@ -66,6 +66,7 @@ class Bundle:
         self._texts: dict[str, Text] = {}
         self._failures: dict[str, AssayError] = {}
         self._settled: dict[str, Module] = {}  # Those that can serve as anyone's parent.
+        self._sound: set[str] = set()
         self._circles = 0
         for file in files:
             self._by_role.setdefault(file.role, []).append(file)
@@ -111,6 +112,14 @@ class Bundle:
         if file.path not in self._modules:
             self._modules[file.path] = self._settled.get(file.path) or self._open(file, {})
         return self._modules[file.path]
+
+    def verify(self, file: SourceFile) -> None:
+        """Raise the `AssayError` of a broken export, without the cost of reading a sound one."""
+        if file.path not in self._sound and file.path not in self._modules:
+            with self._remembering_failure(file):
+                if not is_well_formed(data := self._read(file)):
+                    read_module(file, data)
+            self._sound.add(file.path)
 
     def text(self, file: SourceFile) -> Text:
         """A library's or a script's text, or an `AssayError`."""

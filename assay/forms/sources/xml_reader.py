@@ -31,8 +31,10 @@ _PARENT_MODULE_TYPES: dict[str, ModuleKind] = {"12": "form", "25": "object_libra
 # A hand-written file may give these properties as elements.
 _TEXT_ELEMENTS = {*CODE_PROPERTY.values(), "RecordGroupQuery"}
 _PROPERTY_CLASS, _OBJECT_GROUP = "29", "23"
-_POINTS = {"Point": 1.0, "Pixel": 0.75, "Inch": 72.0, "Centimeter": 72 / 2.54, "Decipoint": 0.1}
+# An export holds whole numbers, so inches and centimetres come in thousandths.
+_POINTS = {"Point": 1.0, "Pixel": 0.75, "Inch": 0.072, "Centimeter": 0.072 / 2.54, "Decipoint": 0.1}
 
+_MODULE_START = re.compile(f"<(?:{'|'.join(MODULE_ELEMENTS)})".encode())
 _DECLARED = re.compile(rb"""<\?xml[^>]{0,80}encoding\s*=\s*["']([\w.-]+)""")
 # XML would turn a line break typed inside an attribute into a space, and a comment would run on.
 _TYPED_BREAK = re.compile(r'(?:Text|Query|Clause|Code)="[^"\n]*\n[^"]*"')
@@ -67,6 +69,17 @@ def read_module(file: SourceFile, data: bytes) -> Module:
         _points_per_unit(root),
         warnings=warnings + list(builder.unknown_values.values()),
     )
+
+
+def is_well_formed(data: bytes) -> bool:
+    """A quick look at a file that is not needed. If it fails, `read_module` may still manage."""
+    if b"<!DOCTYPE" in data or b"\0" in data or not _MODULE_START.search(data):
+        return False
+    try:
+        expat.ParserCreate("utf-8").Parse(data, True)
+    except expat.ExpatError:
+        return False
+    return True
 
 
 def _keep_breaks(attribute: re.Match[str]) -> str:

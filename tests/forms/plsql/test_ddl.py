@@ -3,9 +3,11 @@ from pathlib import Path
 
 import pytest
 from hypothesis import given
+from msgspec import json
 
 from assay.core.files import MB, read_text
 from assay.forms.plsql.ddl.catalogue import Catalogue
+from assay.forms.plsql.ddl.records import Script
 from assay.forms.plsql.ddl.script import parse_script
 from assay.forms.plsql.parser import parse_unit
 from tests.forms.plsql.mutation import mutations
@@ -117,6 +119,24 @@ def test_a_tear_down_script_takes_nothing_from_another():
         "alter table t drop constraint k; drop table t;",
     )
     assert [key.name for key in table(found, "t").constraints] == ["K"]
+
+
+def test_another_application_s_alterations_stay_with_its_own_table():
+    scripts = {
+        "a/tables.sql": "create table t (a date);",
+        "b/keys.sql": "alter table t add b date;",
+        "b/tables.sql": "create table t (a date);",
+        "patch.sql": "alter table t add c date;",
+    }
+    found = Catalogue(parse_script(text, path) for path, text in scripts.items())
+    assert [column.name for column in table(found, "t").columns] == ["A", "C"]
+
+
+def test_a_script_comes_back_from_json_whole():
+    script = parse_script(DUMPS["toad"], "toad.sql")
+    assert json.decode(json.encode(script), type=Script) == script
+    lines = [each.line for each in script.statements]
+    assert (len(lines), lines) == (10, sorted(lines))
 
 
 def test_keys_and_triggers_follow_a_renamed_table():

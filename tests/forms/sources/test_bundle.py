@@ -1,4 +1,5 @@
 import pickle
+from contextlib import suppress
 
 import pytest
 
@@ -90,6 +91,16 @@ def test_an_unreadable_script_is_refused_under_its_stored_path(tmp_path, monkeyp
     with pytest.raises(AssayError):
         bundle.text(bundle.files[0])
     assert [problem[:3] for problem in bundle.problems()] == [("ddl/a.sql", 0, code)]
+
+
+def test_a_side_file_is_verified_as_strictly_as_it_would_be_read(tmp_path):
+    files = {"a.xml": form(), "b.xml": form("\x07é").encode("cp1252"), "c.xml": form("<Block>")}
+    bundle = bundle_of(tmp_path, {**files, "d_fmb.xml": "<html/>"})
+    for file in bundle.files:
+        with suppress(AssayError):
+            bundle.verify(file)
+    found = [(problem.file, problem.code) for problem in bundle.problems()]
+    assert found == [("c.xml", "bad-xml"), ("d_fmb.xml", "not-a-module")]
 
 
 def test_a_file_is_parsed_once_and_a_pickled_bundle_leaves_that_behind(tmp_path):

@@ -85,7 +85,7 @@ def test_localised_values_become_english_and_strange_ones_are_reported(tmp_path)
 @pytest.mark.parametrize(
     ("coordinate", "points"),
     [
-        ('RealUnit="Inch"', (72, 72)),
+        ('RealUnit="Inch"', (0.072, 0.072)),
         ('CoordinateSystem="Character" CharacterCellWidth="5" CharacterCellHeight="9"', (5, 9)),
     ],
 )

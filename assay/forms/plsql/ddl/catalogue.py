@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,7 +16,6 @@ from assay.forms.plsql.ddl import records as r
 from assay.forms.plsql.ddl.changes import Definitions, in_schema
 from assay.forms.plsql.ddl.definitions import PUBLIC
 
-_Kind = TypeVar("_Kind", bound=r.Definition)
 _Key = tuple[str, str]
 
 
@@ -165,10 +164,10 @@ class Catalogue:
         return [key for _, key in self._inbound.get(_key(table), ())]
 
     def triggers_on(self, relation: r.Table | r.View) -> list[r.Trigger]:
-        return _of_kind(self._attached.get(_key(relation), ()), r.Trigger)
+        return list(r.of_kind(self._attached.get(_key(relation), ()), r.Trigger))
 
     def indexes_on(self, relation: r.Table | r.View) -> list[r.Index]:
-        return _of_kind(self._attached.get(_key(relation), ()), r.Index)
+        return list(r.of_kind(self._attached.get(_key(relation), ()), r.Index))
 
     def related(self, names: Iterable[str]) -> list[r.DatabaseObject]:
         """The named objects and those behind them, with their triggers, indexes and neighbours.
@@ -198,17 +197,4 @@ class Catalogue:
     def database(self, objects: Iterable[r.DatabaseObject] | None = None) -> r.Database:
         """`objects`, or else everything, in the form that is stored."""
         chosen = self.objects if objects is None else objects
-        ordered = sorted(chosen, key=lambda each: (each.name, *_key(each)))
-        return r.Database(
-            tables=tuple(_of_kind(ordered, r.Table)),
-            views=tuple(_of_kind(ordered, r.View)),
-            synonyms=tuple(_of_kind(ordered, r.Synonym)),
-            sequences=tuple(_of_kind(ordered, r.Sequence)),
-            indexes=tuple(_of_kind(ordered, r.Index)),
-            triggers=tuple(_of_kind(ordered, r.Trigger)),
-            code=tuple(_of_kind(ordered, r.Code)),
-        )
-
-
-def _of_kind(objects: Iterable[r.DatabaseObject], kind: type[_Kind]) -> list[_Kind]:
-    return [each for each in objects if isinstance(each, kind)]
+        return r.by_kind(sorted(chosen, key=lambda each: (each.name, *_key(each))))

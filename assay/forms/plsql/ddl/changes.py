@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from os.path import commonprefix
 
 from msgspec.structs import replace
 
@@ -54,6 +55,7 @@ class Definitions:
             for objects in own.by_name.values():
                 for each in objects:
                     self._adopt(each)
+        waiting = self._for_kept_objects(waiting)
         # A change that fails may need one from a later script, so it gets a second turn.
         for change in [each for each in waiting if not self._apply(each, may_fail=False)]:
             if not self._apply(change):
@@ -78,6 +80,21 @@ class Definitions:
                     earlier.clear()
         changes = (change for named in waiting.values() for change in named)
         return sorted(changes, key=lambda change: change.line)
+
+    def _for_kept_objects(self, changes: list[r.Change]) -> list[r.Change]:
+        """Without those that lie nearer to a superseded definition: they belong with that one."""
+        rivals = defaultdict(list)
+        for kept, lost in self.superseded:
+            if kept.kind in (*_RELATIONS, "trigger"):
+                rivals[kept.name].append((kept.file, lost.file))
+        return [
+            change
+            for change in changes
+            if not any(
+                _shared_folders(change.file, lost) > _shared_folders(change.file, kept)
+                for kept, lost in rivals[change.target.rpartition(".")[2]]
+            )
+        ]
 
     def _adopt(self, new: r.DatabaseObject) -> None:
         """`T` in one script and `S.T` in another are taken for the same object."""
@@ -136,6 +153,10 @@ class Definitions:
             subject=change.target,
         )
         self.problems.append(problem)
+
+
+def _shared_folders(one: str, other: str) -> int:
+    return commonprefix([one, other]).count("/")
 
 
 def _same(one: r.DatabaseObject, other: r.DatabaseObject) -> bool:

@@ -6,9 +6,11 @@ wrote one. `text` is exact, and `line` is where it starts in `file`.
 
 from __future__ import annotations
 
-from typing import Literal, Optional, Union
+from collections.abc import Collection, Iterable
+from typing import Literal, Optional, TypeVar, Union
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 
 class Excerpt(Struct, frozen=True, kw_only=True):
@@ -131,7 +133,7 @@ DatabaseObject = Union[Table, View, Synonym, Sequence, Index, Trigger, Code]
 
 
 class Database(Struct, frozen=True, kw_only=True):
-    """Objects by kind, each list sorted by name: the form in which a catalogue is stored."""
+    """Objects by kind: the form in which they are stored."""
 
     tables: tuple[Table, ...] = ()
     views: tuple[View, ...] = ()
@@ -152,14 +154,53 @@ class Change(Excerpt, frozen=True, kw_only=True):
 
 
 class Script(Struct, frozen=True, kw_only=True):
-    """One file's statements in order. A `Catalogue` applies the changes."""
+    """One file's statements. A `Catalogue` applies the changes.
+
+    They are held by kind, since JSON could not tell the kinds apart in one list.
+    """
 
     file: str
-    statements: tuple[Union[DatabaseObject, Change], ...] = ()
+    defined: Database = Database()
+    changes: tuple[Change, ...] = ()
+    order: tuple[int, ...] = ()  # For each statement, its kind's place in `_STATEMENT_KINDS`.
     problems: tuple[Problem, ...] = ()
     includes: tuple[Excerpt, ...] = ()  # Scripts that it runs with `@`; `text` is the path.
     passed_over: int = 0  # Statements that define nothing: data, grants, anonymous blocks.
 
+    def holding(self, statements: list[DatabaseObject | Change]) -> Script:
+        return replace(
+            self,
+            defined=by_kind(statements),
+            changes=of_kind(statements, Change),
+            order=tuple(_STATEMENT_KINDS.index(type(each)) for each in statements),
+        )
+
+    @property
+    def statements(self) -> list[DatabaseObject | Change]:
+        """In the order of the file."""
+        kinds = [iter(each) for each in (*astuple(self.defined), self.changes)]
+        return [next(kinds[kind]) for kind in self.order]
+
     @property
     def objects(self) -> list[DatabaseObject]:
         return [each for each in self.statements if not isinstance(each, Change)]
+
+
+_STATEMENT_KINDS = (Table, View, Synonym, Sequence, Index, Trigger, Code, Change)
+_Kind = TypeVar("_Kind", bound=Excerpt)
+
+
+def of_kind(records: Iterable[Excerpt], kind: type[_Kind]) -> tuple[_Kind, ...]:
+    return tuple(each for each in records if isinstance(each, kind))
+
+
+def by_kind(records: Collection[Excerpt]) -> Database:
+    return Database(
+        tables=of_kind(records, Table),
+        views=of_kind(records, View),
+        synonyms=of_kind(records, Synonym),
+        sequences=of_kind(records, Sequence),
+        indexes=of_kind(records, Index),
+        triggers=of_kind(records, Trigger),
+        code=of_kind(records, Code),
+    )

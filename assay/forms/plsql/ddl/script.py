@@ -37,11 +37,10 @@ def parse_script(text: str, file: str) -> r.Script:
             reader.add(piece)
     return r.Script(
         file=file,
-        statements=tuple(reader.statements),
         problems=tuple(reader.problems),
         includes=tuple(reader.includes),
         passed_over=reader.passed_over,
-    )
+    ).holding(reader.statements)
 
 
 class _ScriptReader:
