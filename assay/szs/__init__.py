@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from assay.core.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from assay.szs.clashes import Clash
     from assay.szs.classify import classify_files, extract_blocks, interpret_all, interpret_result
     from assay.szs.isabelle.payload import extract_isabelle_text
     from assay.szs.isabelle.theory import LemmaSpec, lemma_specs
     from assay.szs.isabelle.verdict import LemmaResult, interpret_isabelle_result, per_lemma_results
     from assay.szs.ontology import Dataform, Status
     from assay.szs.output.blocks import Block
-    from assay.szs.records import Clash, RunRecord
+    from assay.szs.records import RunRecord
     from assay.szs.report.render import write_report
     from assay.szs.result import Result
     from assay.szs.runner.batch import Batch, run_provers
@@ -25,7 +26,7 @@ else:
         {
             "Batch": "runner.batch",
             "Block": "output.blocks",
-            "Clash": "records",
+            "Clash": "clashes",
             "Dataform": "ontology",
             "LemmaResult": "isabelle.verdict",
             "LemmaSpec": "isabelle.theory",

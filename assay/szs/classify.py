@@ -28,7 +28,7 @@ def interpret_result(output: str | bytes, *, phrases_first: bool = False) -> Res
 
     A status line outranks a prover's own phrases, unless `phrases_first` is set.
     """
-    result = _only(_answers([_utf8(output)], phrases_first))
+    result = only_result(iter_results([_utf8(output)], phrases_first))
     if result.error == UNRECOGNIZED_OUTPUT:
         return result._replace(output=output if isinstance(output, str) else decode(output).text)
     return result
@@ -36,7 +36,7 @@ def interpret_result(output: str | bytes, *, phrases_first: bool = False) -> Res
 
 def interpret_all(output: str | bytes, *, phrases_first: bool = False) -> list[Result]:
     """Each answer of a batch, SystemOnTPTP page or SMT script. The list is never empty."""
-    return list(_answers([_utf8(output)], phrases_first))
+    return list(iter_results([_utf8(output)], phrases_first))
 
 
 def extract_blocks(output: str | bytes) -> list[Block]:
@@ -85,15 +85,16 @@ def stored_path(path: str) -> str:
 
 def _classify_file(path: str, every: bool, phrases_first: bool, warn: Warn) -> Iterator[Result]:
     try:
-        answers = _answers(iter_blocks(path, warn, max_line=MAX_LINE), phrases_first)
-        yield from answers if every else [_only(answers)]
+        answers = iter_results(iter_blocks(path, warn, max_line=MAX_LINE), phrases_first)
+        yield from answers if every else [only_result(answers)]
     except AssayError as failure:
         problem = failure.diagnostics[0]
         warn(problem)
         yield Result(error=INPUT_ERROR, evidence=problem.cause, rule=problem.code)
 
 
-def _answers(blocks: Iterable[bytes], phrases_first: bool) -> Iterator[Result]:
+def iter_results(blocks: Iterable[bytes], phrases_first: bool = False) -> Iterator[Result]:
+    """Each answer in a text given as blocks of whole lines, or else `unrecognized_output`."""
     rest = iter(blocks)
     head = list(islice(rest, 2))
     answers = iter_answers(iter_claims(chain(head, rest)), phrases_first)
@@ -111,7 +112,7 @@ def _fragment(text: str) -> Result | None:
     return next(iter_answers(Claim(line, *reading) for reading in read_fragment(text)), None)
 
 
-def _only(answers: Iterator[Result]) -> Result:
+def only_result(answers: Iterator[Result]) -> Result:
     first, second = next(answers), next(answers, None)
     if second is None:
         return first

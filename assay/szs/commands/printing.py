@@ -49,8 +49,12 @@ def print_row(cells: Sequence[str], widths: Sequence[int]) -> None:
     print(printable("  ".join([*padded, last]).rstrip()))
 
 
+def status_text(status: object, error: object) -> str:
+    return f"error: {error}" if error else str(status)
+
+
 def _cell(record: Record, column: str) -> str:
-    if column == "status" and record.get("error"):
-        return f"error: {record['error']}"
+    if column == "status":
+        return status_text(record.get("status"), record.get("error"))
     value = record.get(column)
     return "-" if value is None else str(value).replace("\t", " ")

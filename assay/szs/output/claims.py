@@ -76,7 +76,7 @@ def read_line(raw: bytes) -> tuple[Reading, ...]:
 
 
 def read_fragment(line: str) -> tuple[Reading, ...]:
-    """What a lone line claims anywhere before its first quote or bracket, unless it is a comment."""
+    """What a lone line claims before its first quote or bracket, unless it is a comment."""
     line = line.strip()
     if line.startswith(("%", "#", ";")):
         return ()

@@ -1,0 +1,57 @@
+"""Answers to one problem that cannot all be true: some prove it, and some refute it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from assay.core.diagnostics import Diagnostic
+from assay.szs.ontology import Status
+from assay.szs.records import RunRecord
+
+DECLARED = "the problem"  # In place of a prover, for the status that a problem declares.
+
+Voice = tuple[str, Status]
+
+
+class Clash(NamedTuple):
+    """Who proved a problem and who refuted it, each with their status."""
+
+    problem: str
+    proved: tuple[Voice, ...]
+    refuted: tuple[Voice, ...]
+
+    def __str__(self) -> str:
+        return f"{_said(self.proved)}, but {_said(self.refuted)}"
+
+    def diagnostic(self) -> Diagnostic:
+        remedy = "trust neither side until a proof or model is checked"
+        return Diagnostic(self.problem, 0, "contradiction", f"CONTRADICTION: {self}", remedy)
+
+
+def find_clash(problem: str, records: Sequence[RunRecord]) -> Clash | None:
+    """The clash among the records of one problem. A script's answers are compared in turn."""
+    voices = [
+        (record.prover or record.file, record.answers or [record.status]) for record in records
+    ]
+    declared = {record.declared_status for record in records}
+    voices += [(DECLARED, [status]) for status in sorted(filter(None, declared))]
+    names = [name for name, _ in voices]
+    for statuses in zip_longest(*(answers for _, answers in voices)):
+        said = [(name, status) for name, status in zip(names, statuses) if status]
+        proved = tuple(voice for voice in said if voice[1].side == "proved")
+        refuted = tuple(voice for voice in said if voice[1].side == "refuted")
+        if proved and refuted:
+            return Clash(problem, proved, refuted)
+    return None
+
+
+def _said(voices: Iterable[Voice]) -> str:
+    groups: dict[tuple[Status, bool], list[str]] = {}
+    for name, status in voices:
+        groups.setdefault((status, name == DECLARED), []).append(name)
+    return " and ".join(
+        f"{', '.join(names)} {'declares' if declared else 'say' if names[1:] else 'says'} {status}"
+        for (status, declared), names in groups.items()
+    )

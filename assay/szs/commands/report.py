@@ -1,0 +1,14 @@
+"""`assay szs report`."""
+
+from __future__ import annotations
+
+import argparse
+
+from assay.core.diagnostics import report
+from assay.szs.report.render import write_report
+
+
+def run(args: argparse.Namespace) -> int:
+    for clash in write_report(args.records, args.out, format=args.format, warn=report):
+        report(clash.diagnostic())
+    return 0

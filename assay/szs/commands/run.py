@@ -1,0 +1,76 @@
+"""`assay szs run`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections import Counter
+
+from assay.core.diagnostics import printable, report
+from assay.core.output import STDOUT
+from assay.szs.commands.printing import print_row, status_text
+from assay.szs.records import RunRecord
+from assay.szs.runner.batch import Batch, run_provers
+
+_HEADINGS = ("PROBLEM", "PROVER", "STATUS", "SECONDS", "NOTE")
+_WIDTHS = (28, 8, 26, 7)  # Fixed, since a row is printed as soon as its run ends.
+
+
+def run(args: argparse.Namespace) -> int:
+    as_json = args.format == "json" or args.out == STDOUT
+    headed = False
+
+    def show(record: RunRecord) -> None:
+        nonlocal headed
+        if as_json:
+            print(json.dumps(record.to_json()))
+        else:
+            if not headed:
+                print_row(_HEADINGS, _WIDTHS)
+            headed = True
+            print_row(_cells(record), _WIDTHS)
+        sys.stdout.flush()
+
+    batch = run_provers(
+        args.problems,
+        args.prover,
+        timeout=args.timeout,
+        memory=args.memory,
+        jobs=args.jobs,
+        race=args.race,
+        tptp_root=args.tptp_root,
+        config=args.config,
+        out=None if args.out == STDOUT else args.out,
+        on_record=show,
+        warn=report,
+    )
+    if not as_json:
+        _print_summary(batch)
+    # A script's several answers are its result.
+    failed = any(record.error and not record.answers for record in batch.records)
+    return int(failed or bool(batch.clashes))
+
+
+def _cells(record: RunRecord) -> list[str]:
+    status = status_text(record.status, record.error)
+    if record.answers:
+        status, note = "multiple_answers", ", ".join(each or "none" for each in record.answers)
+    elif record.prover_status and record.prover_status != record.status and record.line:
+        note = f"its own word: {record.prover_status}"
+    else:
+        note = "" if record.rule == "status-line" or record.is_success else record.evidence or ""
+    seconds = "-" if record.seconds is None else f"{record.seconds:7.2f}"
+    return [record.problem or "-", record.prover or "-", status, seconds, note]
+
+
+def _print_summary(batch: Batch) -> None:
+    problems = {record.file for record in batch.records}
+    solved = {record.file for record in batch.records if record.is_success}
+    counts = Counter(record.prover for record in batch.records if record.is_success)
+    each = ", ".join(f"{prover} {count}" for prover, count in counts.most_common())
+    print(f"\nanswered {len(solved)} of {len(problems)} problems" + (f" ({each})" if each else ""))
+    if batch.resumed:
+        print(f"{batch.resumed} of the {len(batch.records)} runs were already recorded")
+    for clash in batch.clashes:
+        print(printable(f"CONTRADICTION in {clash.problem}: {clash}"))

@@ -1,0 +1,1 @@
+"""Running local provers on problems, within limits, and recording each run."""

@@ -1,0 +1,87 @@
+"""Which provers this machine has, in which version, and which of them take a problem."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from assay.core.diagnostics import Diagnostic, Warn, error
+from assay.core.files import MB
+from assay.core.text import decode
+from assay.szs.runner.process import Leash, run_program
+from assay.szs.runner.provers import ALIASES, Prover
+
+_VERSION_SECONDS = 10
+_VERSION_LENGTH = 200
+
+
+class Installed(NamedTuple):
+    prover: Prover
+    program: str | None  # None if it was asked for and is missing.
+    version: str | None = None
+
+    @property
+    def absence(self) -> Diagnostic:
+        name, command = self.prover.name, self.prover.command
+        what = f"{command[0]} is not on the PATH or cannot be run" if command else "it is unknown"
+        cause = f"prover_not_found: {what}"
+        return Diagnostic(name, 0, "prover-not-found", cause, self.prover.install)
+
+
+def choose_provers(
+    known: Mapping[str, Prover], names: Sequence[str] | None, warn: Warn
+) -> list[Installed]:
+    """The named provers, present or not; with no names, all that are present."""
+    if names:
+        chosen = [_located(prover) for prover in _named(known, names)]
+        for each in chosen:
+            if each.program is None:
+                warn(each.absence)
+        return chosen
+    chosen = [each for each in map(_located, known.values()) if each.program]
+    if not chosen:
+        remedy = "install one, as with `apt install eprover cvc5 z3`, or define one with --config"
+        raise error("assay", "prover-not-found", "prover_not_found: none is installed", remedy)
+    return chosen
+
+
+def _named(known: Mapping[str, Prover], names: Iterable[str]) -> Iterator[Prover]:
+    remedy = f"choose from {', '.join(known)}, or install it and define it with --config"
+    for key, name in {ALIASES.get(name.lower(), name.lower()): name for name in names}.items():
+        yield known.get(key) or Prover(name, (), install=remedy)
+
+
+def _located(prover: Prover) -> Installed:
+    found = shutil.which(prover.command[0]) if prover.command else None
+    if found is None:
+        return Installed(prover, None)
+    program = os.path.abspath(found)
+    stated = _stated_version([program, *prover.version]) if prover.version is not None else None
+    return Installed(prover, program, stated or _fingerprint(program, prover.command[1:]))
+
+
+def _stated_version(command: Sequence[str]) -> str | None:
+    """The first line that holds a version number, or else the first line."""
+    leash = Leash()
+    try:
+        run = run_program(command, leash, _VERSION_SECONDS, None, lambda blocks: None)
+    finally:
+        leash.cut()
+    lines = decode(run[1].kept).text.strip().splitlines() if run else []
+    numbered = [line for line in lines if re.search(r"\d\.\d", line)]
+    return next((line.strip()[:_VERSION_LENGTH] for line in numbered or lines), None)
+
+
+def _fingerprint(program: str, words: Iterable[str]) -> str:
+    """In place of a version: a digest of the program, and of any script or archive that it runs."""
+    digest = hashlib.sha256()
+    for path in filter(os.path.isfile, [program, *words]):
+        with suppress(OSError), open(path, "rb") as file:
+            while chunk := file.read(MB):
+                digest.update(chunk)
+    return f"sha256:{digest.hexdigest()[:16]}"
