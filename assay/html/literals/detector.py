@@ -28,7 +28,7 @@ _CALENDAR = tuple(p for p in PATTERNS if p.kind in ("date", "year", "known-entit
 
 # Shortcuts that settle nearly every text without the patterns. A test holds them to the patterns.
 _PLAIN_NUMBER = re.compile(rf"[0-9](?<![{LETTER}\d].)(?<!(?={NAME_WITH_DIGIT}).)")
-_DIGIT_OR_UNSPACED = re.compile(r"\d|[月曜半季期반분之十百二三四五六七八九]")
+_DIGIT_OR_UNSPACED = re.compile(r"[\d¼-¾⅐-⅞月曜半季期반분之十百两二三四五六七八九ก-ฮ]")
 _TELLING_SORTS = ("MONTH", "SHORT_MONTH", "WEEKDAY", "NUMERAL", "SPAN")
 _TELLING_WORDS = frozenset(" ".join(WORDS[sort] for sort in _TELLING_SORTS).lower().split())
 _WEAK_NUMERALS = frozenset(WORDS["WEAK_NUMERAL"].split())

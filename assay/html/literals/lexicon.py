@@ -30,6 +30,11 @@ WORDS = {
         вересень вересня жовтень жовтня листопад листопада грудень грудня ιανουαρίου φεβρουαρίου
         μαρτίου απριλίου μαΐου ιουνίου ιουλίου αυγούστου σεπτεμβρίου οκτωβρίου νοεμβρίου δεκεμβρίου
         يناير فبراير مارس أبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر
+        tammikuu helmikuu maaliskuu huhtikuu toukokuu kesäkuu heinäkuu elokuu syyskuu lokakuu
+        marraskuu joulukuu ιανουάριος φεβρουάριος μάρτιος απρίλιος μάιος ιούνιος ιούλιος αύγουστος
+        σεπτέμβριος οκτώβριος νοέμβριος δεκέμβριος ינואר פברואר מרץ אפריל מאי יוני יולי אוגוסט
+        ספטמבר אוקטובר נובמבר דצמבר มกราคม กุมภาพันธ์ มีนาคม เมษายน พฤษภาคม มิถุนายน กรกฎาคม สิงหาคม
+        กันยายน ตุลาคม พฤศจิกายน ธันวาคม
         जनवरी फ़रवरी फरवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर अक्टूबर नवंबर दिसंबर""",
     "SHORT_MONTH": """
         jan feb mar apr May MAY jun jul aug sep sept oct nov dec janv févr fév avr juil déc mär mrz
@@ -37,6 +42,8 @@ WORDS = {
         янв фев мар апр июн июл авг сен сент окт ноя дек""",
     # A month only between a day and a year.
     "WEAK_MONTH": "may march ago set out gen mag giu lug ott des",
+    # A month goes by its number after this word.
+    "MONTH_WORD": "tháng",
     "WEEKDAY": """
         monday tuesday wednesday thursday friday saturday sunday lundi mardi mercredi jeudi vendredi
         samedi dimanche montag dienstag mittwoch donnerstag freitag samstag sonntag lunes martes
@@ -45,7 +52,9 @@ WORDS = {
     "NUMERAL": """
         two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
         seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
-        dozen deux trois quatre cinq huit dix onze douze treize quatorze quinze vingt trente
+        dozen dozens hundreds quince doce catorce sesenta setenta ochenta
+        noventa trinta quarenta venti trenta twintig dertig honderd sechzig siebzig achtzig neunzig
+        dreizehn vierzehn fünfzehn deux trois quatre cinq huit dix onze douze treize quatorze quinze vingt trente
         quarante cinquante soixante zwei drei vier fünf sechs sieben neun zehn zwölf zwanzig dreißig
         vierzig fünfzig hundert tres cuatro cinco seis siete ocho nueve diez veinte treinta cuarenta
         cincuenta cien dois duas três quatro oito vinte quattro cinque dieci twee drie vijf zes
@@ -61,16 +70,17 @@ WORDS = {
     "ORDINAL_END": "st nd rd th er re e ème eme º ª o й е м го",
     # What an ordinal counts: `second quarter`, `1. Halbjahr`.
     "SPAN": """
-        quarter qtr half semester trimestre semestre quartal quartals halbjahr kwartaal kvartal
+        quarter qtr half semester trimestre semestre quartal quartals halbjahr kw kwartaal kvartal
         kwartał çeyrek квартал квартале квартала кв полугодие полугодии""",
     # What a number follows: `Week 10`, `KW 12`.
     "NUMBERED_SPAN": """
-        week wk KW CW W kalenderwoche woche semaine semana settimana vecka uge неделя quarter qtr
+        week wk KW Kw CW kalenderwoche woche semaine semana settimana vecka uge неделя quarter qtr
         quartal trimestre semestre period période periode sprint""",
+    "WEEK_LETTER": "W",
     "SPAN_LETTER": "Q q H",
     # The same in the Romance languages. It counts only beside a year: `T1 2025`.
     "WEAK_SPAN_LETTER": "T S P M",
-    "FISCAL": "FY fy CY GJ WJ AY SFY FYE fiscal exercice geschäftsjahr ejercicio esercizio",
+    "FISCAL": "FY fy YTD LTM TTM CY GJ WJ AY SFY FYE fiscal exercice geschäftsjahr ejercicio esercizio",
     "YEAR_WORD": "year г года год году r yılı",
     "LINK": "of de del du des di do the",
     "CLOCK": "am pm uhr Z UTC GMT CET CEST EST EDT CST CDT MST MDT PST PDT JST KST IST BST",
@@ -79,9 +89,9 @@ WORDS = {
         USD EUR GBP JPY CNY RMB CHF CAD AUD NZD HKD SGD INR KRW RUB BRL MXN ZAR SEK NOK DKK PLN CZK
         HUF TRY AED SAR ILS THB IDR MYR PHP VND TWD NGN KES EGP ARS CLP COP PEN UAH RON BGN ISK PKR
         BDT LKR QAR KWD MAD KZT XOF XAF ALL BTC ETH USDT TEUR kEUR MEUR MSEK TCHF usd eur gbp chf
-        Rs Rp RM Fr SFr Ft TL R KSh kr zł kč lei lekë лв грн руб р рублей рубля тенге dollar dollars
+        Rs Rp Bs RM Fr SFr Ft TL R KSh kr zł kč lei lekë лв грн руб р рублей рубля тенге dollar dollars
         euro euros pounds pence cents yen yuan won rupees francs franken pesos reais dólares kronor
-        kroner долларов евро ريال درهم دينار جنيه دولار रुपये रु
+        kroner долларов евро ر ريال درهم دينار جنيه دولار रुपये रु
         円 元 圆 人民币 美元 欧元 港元 日元 ドル ユーロ 원 달러 บาท đ""",
     "MAGNITUDE": """
         k M m B MM T bn mn mm tn mln bln mio mrd md mds tsd thousand thousands million millions
@@ -91,7 +101,7 @@ WORDS = {
         千 万 萬 百万 億 亿 兆 천 만 억 조""",
     "PERCENT": """
         percent pct pc prozent procent percento pourcent процент процента процентов yüzde بالمئة
-        प्रतिशत パーセント 퍼센트""",
+        प्रतिशत パーセント 割 퍼센트""",
     "PER": "per pour por",
     "CENT": "cent ciento cento",
     "UNIT": """
@@ -106,7 +116,7 @@ WORDS = {
         liters mph kph knots kn rpm fps hz khz mhz ghz w kw mw gw wh kwh mwh gwh twh j kj mj gj kcal
         btu kbtu v kv A mA mah pa hpa kpa mpa bar mbar psi inhg mmhg db dbm ppm ppb K b byte bytes
         bit bits kb mb gb tb kib mib gib tib ko go kbps mbps gbps kbit mbit gbit iops qps tps fte
-        ftes pcs units stk stück tco шт кг г т км м л квт
+        ftes req rps cores pcs units stk stück tco шт кг г т км м л квт
         件 人 名 個 个 台 回 倍 社 歳 秒 分 時間 小时 日間 天 週間 か月 ヶ月 カ月 个月 吨 公里 公斤
         ポイント 명 개 건 시간""",
     "ERA": "令和 平成 昭和 民國 民国",
@@ -132,5 +142,6 @@ SIGNS = {
     "日": "일号",
     "時": "时시",
 }
-# The zero of each script's digits: full-width, Arabic, Persian, Devanagari, Bengali and Thai.
-ZEROS = "０٠۰०০๐"
+# The zero of each script's digits: full-width, Arabic, Persian, Devanagari, Bengali, Tamil, Thai,
+# Burmese and Khmer.
+ZEROS = "０٠۰०০௦๐၀០"

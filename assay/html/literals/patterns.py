@@ -57,7 +57,8 @@ PATTERNS = (
     Pattern("percent-last", "percent",
             r"(?:\(<digits>\)|<count>) {0,2}(?:%|<PERCENT>|<PER> <CENT>)"),
     Pattern("percent-first", "percent",
-            r"<sign>(?<![\d%])(?<!\d )(?:%|<PERCENT> )<digits>|百分之(?:<cjk>{1,4}|<digits>)"),
+            r"<sign>(?<![\d%])(?<!\d )(?:% ?|<PERCENT> )<digits>"
+            r"|百<UNIT>之(?:<cjk>{1,4}|<digits>)|[¼-¾]%"),
     Pattern("numeric-date", "date",
             r"(?<!\d)(?<!\d[.,])(?:<year>([-/.]) ?<mm>\1 ?<day>|<day>([-/.])<day>\2(?:<year>|\d\d)"
             r"|<day>\. <mm>\. <year>|(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01]))"
@@ -67,7 +68,7 @@ PATTERNS = (
             r"|[-/]\d\d(?!\d))?|<WEAK_MONTH>\.?<of><year>)<at>"),
     Pattern("month-day", "date",
             r"<month> {0,3}<day>(?![:.,]\d(?!\d{3}))(?:<ORDINAL_END>)?(?: ?- ?<day>)?"
-            r"(?:,? {0,3}<year>)?<at>"),
+            r"(?:,? {0,3}<year><at>| <time> <year>|<at>)"),
     Pattern("month-year", "date",
             r"<month>(?:<of><year>|(?:-| ?')\d\d(?!\d))|<start>(?<![-/.])"
             r"(?:<year>[-/](?:0[1-9]|1[0-2])|<mm>/<year>|(?:0[1-9]|1[0-2])[-.]<year>)(?![-/.,]?\d)"
@@ -75,18 +76,21 @@ PATTERNS = (
             period=True),
     Pattern("east-asian-date", "date",
             r"(?:(?:<year>|<ERA>(?:\d{1,3}|<CURRENCY>)) ?年 ?)?(?<!\d)<mm> ?月(?: ?<day> ?日)?"
-            r"|<ERA>\d{1,3}年|<cjk>{1,2}月(?:<cjk>{1,3}日)?|(?<!\d)\d\d?時(?:\d\d?<UNIT>)?"),
+            r"|<ERA>\d{1,3}年|<cjk>{1,2}月(?:<cjk>{1,3}日)?|(?<!\d)\d\d?時(?:\d\d?<UNIT>)?"
+            r"|<MONTH_WORD> <mm>"),
     Pattern("time", "date",
             r"<start>(?:<time>|\d\d? ?<CLOCK>|[012]?\d<TIME_LETTER>[0-5]\d<end>)"),
     Pattern("month-name", "date",
             r"<MONTH>|<WEEKDAY>|(?:^|(?<=<word> ))<SHORT_MONTH>(?=\.? ?$|[,.;)])"),
     Pattern("year", "year", r"<start>(?<!\d[.,])<year>(?![.,]\d)"),
     Pattern("digits", "number",
-            r"\(<digits>\)|<number>(?:<word>[-+]\d{1,3}(?!\d))?"),
+            r"\(<digits>\)|<number>(?:<word>[-+]\d{1,3}(?!\d))?|[¼-¾⅐-⅞]"),
     Pattern("number-words", "number",
             r"(?:<NUMERAL>|<WEAK_NUMERAL>(?= (?:<NUMERAL>|<MAGNITUDE>)))"
             r"(?:[- ](?:<NUMERAL>|<WEAK_NUMERAL>|<MAGNITUDE>)){0,6}"
-            r"|[二三四五六七八九十百]{1,6}(?:<MAGNITUDE>|<CURRENCY>){1,3}"),
+            r"|[二三四五六七八九十百两]{1,6}(?:<MAGNITUDE>|<CURRENCY>){1,3}"
+            r"|[一二三四五六七八九两][十百][一二三四五六七八九十]{0,3}|十[一二三四五六七八九]"
+            r"|[二三四五六七八九两]<UNIT>"),
     Pattern("serial", "number",
             r"<start>(?=(?:<word>{0,20}\d){3})<word>[0-9z\u0100-\u01ff]{3,80}"),
     Pattern("magnitude", "unit", r"<number><scale>"),
@@ -95,22 +99,25 @@ PATTERNS = (
             r"(?:<UNIT>(?:/<word>{1,8})?|°(?:<word><end>)?|×)"),
     Pattern("quarter", "known-entity",
             r"(?:<FISCAL> ?<years>[- ]?|<start><year>[- /]?|<start>)<SPAN_LETTER>[1-4](?![.,]?\d)"
-            r"(?:<of_year>|(?: ?'|[-/])\d\d(?!\d))?|<start><SPAN_LETTER>[1-4](?:<year>|\d\d<end>)"
+            r"(?:<of_year>|(?: ?'|[-/])\d\d(?!\d)|<end>)"
+            r"|<start><SPAN_LETTER>[1-4](?:<year>|\d\d<end>)"
             r"|<start>[1-4]<SPAN_LETTER>(?: ?<FISCAL>)?(?: ?<years>)?<end>"
             r"|<start>(?:<WEAK_SPAN_LETTER>\d\d?<of_year>|[1-4]<WEAK_SPAN_LETTER>(?: ?<year>|\d\d)"
             r"|<year>[- ]?<WEAK_SPAN_LETTER>\d\d?)<end>",
             period=True),
     Pattern("nth-span", "known-entity",
-            r"(?:<start><year> )?(?:<ORDINAL>|<start>[1-4](?:\.?<ORDINAL_END>|\.|°)?)[- ]"
+            r"(?:<start><year> )?(?:<ORDINAL>|<start>[1-4](?:[.-]?<ORDINAL_END>|\.|°)?)[- ]"
             r"(?:<FISCAL> )?<SPAN>(?:\.?<of_year>)?"
             r"|(?:<year> ?年度? ?)?(?:第?[1-4一二三四] ?(?:四半期|季度|분기)|[上下]半[期年]|[상하]반기"
-            r"|第\d\d?[週周])|<year> ?年度",
+            r"|第\d\d?[週周])|(?:<year>|<ERA>\d\d?) ?年度",
             period=True),
     Pattern("numbered-span", "known-entity",
-            r"(?:<start><year>[- ]?)?<NUMBERED_SPAN>\.? ?[0-5]?\d(?![.,]?\d)<end><of_year>?",
+            r"(?:<start><year>[- ]?)?(?:<NUMBERED_SPAN>\.? ?|<WEEK_LETTER>)[0-5]?\d(?![.,]?\d)<end>"
+            r"<of_year>?",
             period=True),
     Pattern("fiscal-year", "known-entity",
-            r"<FISCAL>[- ]?(?:<YEAR_WORD> )?<years>|<start><year>[-/](?:<year>|[1-9]\d)(?![-/.]?\d)",
+            r"<FISCAL>[- ]?(?:<YEAR_WORD> )?<years>"
+            r"|<start>(?:(19\d|20\d)\d[-/]\1\d|<year>/<year>|<year>[-/][1-9]\d)(?![-/.]?\d)",
             period=True),
 )
 # fmt: on
@@ -118,7 +125,7 @@ PATTERNS = (
 # Names such as `3D` and `5G` begin with a digit and count nothing.
 NAME_WITH_DIGIT = r"(?:[23]D|[345]G|2FA)(?=[ -][A-Za-z])"
 # Letters of the scripts that put spaces between words.
-LETTER = r"A-Za-zªµºÀ-ÖØ-öø-\u052f\u0620-\u065f\u0900-\u0963²³"
+LETTER = r"A-Za-zªµºÀ-ÖØ-öø-\u052f\u05d0-\u05ea\u0620-\u065f\u0900-\u0963\u1e00-\u1eff²³"
 WORD = re.compile(f"[{LETTER}]+")
 
 _PLAIN = {ord(sign): plain for plain, signs in SIGNS.items() for sign in signs}

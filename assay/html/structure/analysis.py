@@ -84,7 +84,7 @@ def analyse(document: Document, options: Options) -> Structure:
         verdicts[index] = constructed
     threshold = options.confidence_threshold
     verdicts = [settle(*pair, threshold) for pair in zip(verdicts, data_shaped)]
-    period = report_period(page)
+    period = report_period(page, tables)
     periods = [
         stated_period(element.attrs) if settled.rebind_class == FROZEN else governing
         for element, settled, governing in zip(

@@ -54,7 +54,8 @@ def _card_sets(page: Page, in_tables: set[int]) -> Iterator[dict[int, list[int]]
         if tag not in _CARD_TAGS or not 2 <= page.count_worded(index) <= _MAX_CARD_TEXTS:
             continue
         worded, own_look, parent = page.worded_within(index), look(page, index), page.parents[index]
-        if in_tables.isdisjoint(worded):
+        is_section = tag == "div" and any(page.tags[i] in ("h1", "h2") for i in worded)
+        if in_tables.isdisjoint(worded) and not is_section:
             outline = [tag for tag, _ in groupby(page.tags[c] for c in page.children[index])]
             setting = look(page, parent) if own_look[1] else parent
             sets[(own_look, setting, *outline[:2])][index] = worded
@@ -94,4 +95,4 @@ def _record_parts(page: Page, cards: list[list[int]]) -> Iterator[tuple[int, Par
     for index, slot in slots.items():
         count = with_text[page.texts[index]]
         fixed = count >= _MIN_CARDS and count * 4 >= with_slot[slot] * 3
-        yield index, Part.LABEL if fixed else Part.DATA
+        yield index, Part.LABEL if fixed or page.tags[index] in ("th", "dt") else Part.DATA

@@ -33,7 +33,7 @@ _SETTINGS_META = re.compile(
     r"|image:|template",
     re.I,
 )
-_SWITCHES = ("checkbox", "radio")
+_SWITCHES = ("checkbox", "radio", "color", "range")
 _MARKUP = re.compile(r"\[(?:if [^\]]{0,80}|endif)\]>?|<[^<>]{0,2000}>|\{[^{}]{0,4000}\}")
 _ADDRESS = re.compile(r"\b(?:https?|ftp)://\S+")
 _DATED_LINK = re.compile(r"(?<![\da-f])20\d\d(?:[-_/]?[01]\d|[-_]?[QqHW]\d)|[Qq][1-4][-_]?20\d\d")

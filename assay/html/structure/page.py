@@ -8,6 +8,7 @@ from functools import cache
 
 from assay.html.dom import Comment, Document, Element, Text
 from assay.html.literals import Detector, Literal
+from assay.html.structure.wording import without_references
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CODE = frozenset({"script", "style"})
@@ -69,6 +70,10 @@ class Page(Outline):
     def calendar(self, text: str) -> list[Literal]:
         return self._calendar(text)
 
+    def is_reference(self, text: str) -> bool:
+        """Whether its only numbers name a section, note or rule."""
+        return len(text) < 600 and not self.is_data_shaped(without_references(text))
+
     def tagged(self, *tags: str) -> list[int]:
         return [index for index, tag in enumerate(self.tags) if tag in tags]
 
@@ -76,6 +81,16 @@ class Page(Outline):
         """The element and its descendants, as far as they have text of their own."""
         first = bisect_left(self.worded, index)
         return self.worded[first : bisect_left(self.worded, self.ends[index], first)]
+
+    def worded_below(self, *tags: str) -> set[int]:
+        """The elements with text that are, or lie in, one with any of these tags."""
+        found: set[int] = set()
+        end = 0
+        for index in self.tagged(*tags):
+            if index >= end:
+                found.update(self.worded_within(index))
+                end = self.ends[index]
+        return found
 
     def count_worded(self, index: int) -> int:
         return bisect_left(self.worded, self.ends[index]) - bisect_left(self.worded, index)

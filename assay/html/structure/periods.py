@@ -7,12 +7,21 @@ given in the report's words. Where the report names none, there is none.
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+from itertools import islice
+
 from assay.html.structure.annotations import stated_period
 from assay.html.structure.page import HEADINGS, Page
 from assay.html.structure.tables import Kind, Table
+from assay.html.structure.vocabulary import COVERAGE, RANGE_WORDS, STAMPS
 
 MAX_LABEL_CHARS = 120
-_OPENING_TEXTS = 60  # A report names its period among its first texts.
+_OPENING_FIGURES = 50  # A report names its period among the first texts that hold a figure.
+_OPENING_CHARS = 3000
+_ENDED = re.compile(r"(?i)(?:year|quarter|months?|weeks?|period) end(?:ed|ing) .{1,24}")
+_RANGE_LINK = re.compile(rf" ?(?:[(（].{{1,4}}[)）])? ?(?:[-–—~〜～]|{RANGE_WORDS}) ?", re.I)
+_DURATION = re.compile(r"(?i)(?:months?|weeks?|quarters?|years?) end(?:ed|ing)$")
 _XBRL_DATES = ("startdate", "enddate", "instant")
 _XBRL_PERIOD_END = ("dei:documentperiodenddate", "enddateforperiodcoveredbyreport")
 
@@ -28,30 +37,80 @@ def period_in(page: Page, text: str, *, dates: bool = True) -> str | None:
     if not dates or not literals:
         return None
     first, last = literals[0], literals[min(1, len(literals) - 1)]
-    is_range = last.start - first.end <= len(" through ")
+    is_range = _RANGE_LINK.fullmatch(text, first.end, last.start)
     return text[first.start : (last if is_range else first).end]
 
 
-def report_period(page: Page) -> str | None:
-    stated = [stated_period(element.attrs) for element in page.elements if element.attrs]
-    if any(stated):
-        return next(filter(None, stated))
+def names_period(page: Page, text: str) -> bool:
+    """Whether the text's figures are all dates and periods."""
+    if len(text) > MAX_LABEL_CHARS or not (literals := page.calendar(text)):
+        return False
+    starts = [0, *(literal.end for literal in literals)]
+    ends = [*(literal.start for literal in literals), len(text)]
+    rest = " ".join(text[start:end] for start, end in zip(starts, ends))
+    return not any(map(str.isdigit, rest)) and any(literal.rule != "time" for literal in literals)
+
+
+def report_period(page: Page, tables: list[Table]) -> str | None:
+    """What an annotation or XBRL states, else the likeliest of the periods that open the report."""
+    for element in page.elements:
+        if element.attrs and (stated := stated_period(element.attrs)):
+            return stated
     for index in page.tagged("ix:nonnumeric"):
         element = page.elements[index]
         if element.attrs.get("name", "").lower().endswith(_XBRL_PERIOD_END):
             return " ".join(element.text.split()) or None
-    opening = [page.texts[index] for index in page.worded[:_OPENING_TEXTS] if page.shaped[index]]
-    for dates in (False, True):
-        for text in opening:
-            if period := period_in(page, text, dates=dates):
-                return period
-    return None
+    return max(_candidates(page, tables), key=lambda found: found[0], default=(0, None))[1]
+
+
+def _candidates(page: Page, tables: list[Table]) -> Iterator[tuple[int, str]]:
+    """Each period among the report's first figures, with the weight of the evidence for it."""
+    shaped = (n for n, index in enumerate(page.worded) if page.shaped[index])
+    opening = list(islice(shaped, _OPENING_FIGURES))
+    in_rows = {
+        index
+        for table in tables
+        if opening and table.element < page.worded[opening[-1]]
+        for row, header in zip(table.rows[:_OPENING_FIGURES], table.headers)
+        if not header and len(row.cells) > 2
+        for cell in row.cells
+        for index in cell.worded
+    }
+    for number in opening:
+        index = page.worded[number]
+        text = page.texts[index]
+        if len(text) > MAX_LABEL_CHARS and (ended := _ENDED.search(text, 0, _OPENING_CHARS)):
+            text = ended[0]
+        if period := period_in(page, text):
+            before = page.texts[page.worded[number - 1]] if number else ""
+            lead = text.partition(period)[0].strip(" :") or before[-40:]
+            weight = _weight(page, period, lead.lower(), page.tags[page.block_of(index)])
+            if weight >= 0 or not period.isdecimal():
+                yield weight - 3 * (index in in_rows), period
+
+
+def _weight(page: Page, period: str, lead: str, tag: str) -> int:
+    literals = page.calendar(period)
+    is_span = len(literals) > 1 or any(literal.is_period for literal in literals)
+    return (
+        2 * is_span
+        + 2 * (tag == "title" or tag in HEADINGS)
+        + 2 * bool(re.search(COVERAGE, lead))
+        - 3 * bool(re.search(STAMPS, lead))
+        - 2 * (not is_span and (period.isdecimal() or not re.search(r"\d", period)))
+    )
 
 
 def governing_periods(page: Page, tables: list[Table], overall: str | None) -> list[str | None]:
     own = _headed_periods(page)
     for table in tables:
         own.update(_cell_periods(page, table))
+    spelled = {
+        page.texts[index]: stated
+        for index in page.worded
+        if (attrs := page.elements[index].attrs) and (stated := stated_period(attrs))
+    }
+    own = {index: spelled.get(period, period) for index, period in own.items()}
     contexts = _xbrl_contexts(page)
     periods: list[str | None] = []
     for index, (element, parent) in enumerate(zip(page.elements, page.parents)):
@@ -91,7 +150,8 @@ def _cell_periods(page: Page, table: Table) -> dict[int, str]:
         if header:
             by_column = by_column if in_header else {}
             for cell in row.cells:
-                if period := period_in(page, cell.text):
+                is_duration = len(cell.text) < 30 and _DURATION.search(cell.text)
+                if period := cell.text if is_duration else period_in(page, cell.text):
                     for column in range(cell.column, cell.column + cell.span):
                         above = by_column.get(column) if len(row.cells) > 1 else None
                         by_column[column] = _joined(above, period)
@@ -108,9 +168,11 @@ def _cell_periods(page: Page, table: Table) -> dict[int, str]:
 
 
 def _joined(above: str | None, period: str) -> str:
-    """`March 29,` over `2025` is one period, and so is `2025` over `Q1`."""
-    short = above and (len(above) <= 4 or len(period) <= 4) and period not in above
-    return f"{above} {period}" if short else period
+    """`March 29,` over `2025` is one period, as are `2025` over `Q1` and `Year ended` over a date."""
+    if not above or period in above:
+        return period
+    is_part = len(above) <= 4 or len(period) <= 4 or _DURATION.search(above)
+    return f"{above} {period}" if is_part else period
 
 
 def _xbrl_contexts(page: Page) -> dict[str, str]:

@@ -57,6 +57,8 @@ INFERENCE = {
     "prose-around": Rule(REGENERATE, 0.7, "It is part of a passage that quotes figures."),
     "card-prose": Rule(REGENERATE, 0.65, "It is prose that differs from card to card."),
     "finding": Rule(NEEDS_REVIEW, 0.5, "It reads as a finding of this period, with no figure."),
+    "commentary": Rule(NEEDS_REVIEW, 0.5, "It stands in a section that reports on this period."),
+    "xbrl-context": Rule(NEEDS_REVIEW, 0.5, "It names the filer, a unit or a member in XBRL."),
     "stressed": Rule(NEEDS_REVIEW, 0.5, "It is set off in its sentence, as a value would be."),
     "reference": Rule(NEEDS_REVIEW, 0.5, "Its number seems to name a section, page or item."),
     "attribute-data": Rule(SURGICAL, 0.7, "An attribute holds data."),

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from assay.html.structure import wording
 from assay.html.structure.page import Page
+from assay.html.structure.vocabulary import LINE_NOUNS, RECORD_NOUNS
 
 _PLAIN_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+−($€£ ]*\d[\d,' ]*(?:\.\d*)?[ %)$€]*")
 _MAX_HEADER_ROWS = 8
@@ -73,8 +74,10 @@ def find_tables(page: Page) -> Iterator[Table]:
 
 def places(table: Table) -> Iterator[tuple[Cell, Place]]:
     body = [row for row, header in zip(table.rows, table.headers) if not header]
-    headed = any(header and len(row.cells) > 1 for row, header in zip(table.rows, table.headers))
-    records = _lists_records([row for row in body if len(row.cells) > 1 and not _is_total(row)])
+    heads = [row for row, header in zip(table.rows, table.headers) if header and len(row.cells) > 1]
+    names = {cell.column: cell.text for row in reversed(heads) for cell in row.cells}
+    records = _lists_records([r for r in body if len(r.cells) > 1 and not _is_total(r)], names)
+    second_labels = _second_label_columns(heads[0]) if heads else set()
     for row, header in zip(table.rows, table.headers):
         cells = row.cells
         for position, cell in enumerate(cells):
@@ -82,10 +85,10 @@ def places(table: Table) -> Iterator[tuple[Cell, Place]]:
                 yield cell, Place.HEADER
             elif cell.kind is not Kind.WORDS:
                 yield cell, Place.VALUE
-            elif position == 0:
+            elif position == 0 or cell.column in second_labels:
                 moves = records and len(cells) > 1 and not _is_total(row)
                 yield cell, Place.RECORD_LABEL if moves else Place.LABEL
-            elif wording.is_lead_in(cell.text) or (not headed and _labels_next(cells, position)):
+            elif wording.is_lead_in(cell.text) or (not heads and _labels_next(cells, position)):
                 yield cell, Place.LABEL
             else:
                 yield cell, Place.VALUE
@@ -162,21 +165,59 @@ def _labels_next(cells: list[Cell], position: int) -> bool:
     return position % 2 == 0 and position + 1 < len(cells)
 
 
+def _second_label_columns(head: Row) -> set[int]:
+    """Where a second table starts beside the first, as in a balance sheet: the headers repeat."""
+    half, odd = divmod(len(head.cells), 2)
+    names = [cell.text.replace(" ", "") for cell in head.cells]
+    twice = half > 1 and not odd and names[1:half] == names[half + 1 :]
+    return {head.cells[half].column} if twice else set()
+
+
 def _header_rows(page: Page, rows: list[Row]) -> list[bool]:
     """Rows marked as headers, those above the first figures, and those that start a new block."""
     headers = [row.marked_header for row in rows]
     start = next((n for n, row in enumerate(rows) if not headers[n] and _is_body(page, row)), None)
     if start is None:
-        return headers
+        return [True, *headers[1:]] if not any(headers) and _is_grid(page, rows) else headers
     if not any(headers[n] and len(rows[n].cells) > 1 for n in range(start)):
-        leading = min(start, _MAX_HEADER_ROWS)
+        leading = _count_leading(page, rows[: min(start, _MAX_HEADER_ROWS)], rows[start])
         headers[:leading] = [True] * leading
     worded = {c.column for c in rows[start].cells if c.kind is Kind.WORDS}
     for number in range(start + 1, len(rows) - 1):
         cells = rows[number].cells
-        if sum(cell.kind is Kind.WORDS and cell.column not in worded for cell in cells[1:]) >= 2:
+        if len([1 for c in cells[1:] if c.kind is Kind.WORDS and c.column not in worded]) >= 2:
             headers[number] |= not _is_body(page, rows[number]) and _has_figure(rows[number + 1])
     return headers
+
+
+def _count_leading(page: Page, above: list[Row], first_figures: Row) -> int:
+    """How many of the unmarked rows above the first figures are headers.
+
+    A header names the columns once. Rows of the same build after it are records with no figure, and
+    a run of two-cell rows is a list of fields.
+    """
+    margin = first_figures.cells[0].column
+    full = [
+        number
+        for number, row in enumerate(above)
+        if len(row.cells) > 1 and row.cells[0].column <= margin
+    ]
+    for first, second in zip(full, full[1:]):
+        upper, lower = above[first].cells, above[second].cells
+        if len(upper) == len(lower) == 2:
+            return first
+        if len(upper) == len(lower) and not any(page.is_data_shaped(c.text) for c in lower):
+            return second
+    return len(above)
+
+
+def _is_grid(page: Page, rows: list[Row]) -> bool:
+    """Whether rows with no figure and no marked header still make a table of records."""
+    width = len(rows[0].cells) if len(rows) > 2 else 0
+    if width < 3 or any(cell.text.count(" ") > 3 for cell in rows[0].cells):
+        return False
+    is_menu = any(page.tags[index] == "a" for cell in rows[0].cells for index in cell.worded)
+    return not is_menu and sum(len(row.cells) == width for row in rows) * 4 >= len(rows) * 3
 
 
 def _is_body(page: Page, row: Row) -> bool:
@@ -195,20 +236,30 @@ def _is_body(page: Page, row: Row) -> bool:
     )
 
 
-def _lists_records(rows: list[Row]) -> bool:
+def _lists_records(rows: list[Row], names: dict[int, str]) -> bool:
     """Whether the rows are a ranking or a list of things, and not the fixed lines of a statement."""
-    labels = [row.cells[0].text for row in rows if row.cells[0].kind is Kind.WORDS]
+    labelled = [row for row in rows if row.cells[0].kind is Kind.WORDS]
+    labels = [row.cells[0].text for row in labelled]
     if not labels or wording.is_lead_in(labels[0]):
         return False
+    if _is_ranked(rows) or (len(labels) > 3 and len(set(labels)) * 2 <= len(labels)):
+        return True
+    name = names.get(labelled[0].cells[0].column, "")
+    if wording.names_any(name, RECORD_NOUNS):
+        return True
+    if len(labels) > 3 and labels in (sorted(labels), sorted(labels, key=str.lower)):
+        return False
+    if sum(map(wording.is_identifier, labels)) * 2 > len(labels):
+        return True
+    described = sum(len([c for c in row.cells if c.kind is Kind.WORDS]) > 2 for row in labelled)
+    return bool(name) and described * 2 > len(labels) and not wording.names_any(name, LINE_NOUNS)
+
+
+def _is_ranked(rows: list[Row]) -> bool:
     columns: dict[int, list[str]] = defaultdict(list)
     for row in rows:
         for position, cell in enumerate([c for c in row.cells if c.kind is not Kind.MARK]):
             if cell.kind is Kind.FIGURE:
                 columns[position].append(cell.text)
-    full = [texts for texts in columns.values() if len(texts) * 4 >= len(rows) * 3]
-    if any(map(wording.is_ranking, full)):
-        return True
-    if len(labels) > 3 and len(set(labels)) * 2 <= len(labels):
-        return True
-    in_name_order = len(labels) > 3 and labels in (sorted(labels), sorted(labels, key=str.lower))
-    return not in_name_order and sum(map(wording.is_identifier, labels)) * 2 > len(labels)
+    full = (texts for texts in columns.values() if len(texts) * 4 >= len(rows) * 3)
+    return any(map(wording.is_ranking, full))

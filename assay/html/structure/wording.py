@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from assay.html.literals.patterns import WORD
+from assay.html.structure import vocabulary
 
 _LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_END = re.compile(r"[.!?。！？][\"”’)]?$")
@@ -16,6 +17,7 @@ _CLAUSE_MARK = re.compile("[。、，]")
 _FIRST_NUMBER = re.compile(r"\d+(?:[.,' ]\d{3}(?!\d))*(?:[.,]\d+)?")
 _FIELD = re.compile(r"[^:：.!?]{2,40}(?: ?: |：)(?P<value>[^:：]{1,60})")
 _IDENTIFIER = re.compile(r"[^\W\d]{2}[._/\\@]+[^\W\d]{2}")
+_DEED = re.compile(r"[A-Z][a-z]{2,20}ed (?!(?:by|in|as|from|for)\b)\S+ \S")
 _REFERENCE = re.compile(
     r"^\(?(?:\d{1,2}\.){0,3}\d{1,2}[.)]? (?=[A-ZÀ-Þ])(?<=[.)] )|^\d{1,2}(?:\.\d{1,2}){2,3} "
     r"|(?i:\b(?:section|item|note|figure|fig\.|table|exhibit|rule|form|part|chapter|appendix|step"
@@ -23,43 +25,8 @@ _REFERENCE = re.compile(
     r" \d[\w.()-]{0,12}"
 )
 
-_BLANKS = frozenset(
-    [*"-–—−‒―.?*…", "--", "---", "...", "n/a", "na", "n.a.", "nm", "n/m", "nan", "nil", "null"]
-)
-_SIGNS = frozenset("()+▲▼△▽↑↓↗↘⬆⬇")
-_STATUSES = frozenset(
-    """on track|at risk|off track|behind|ahead|delayed|blocked|done|complete|completed|in progress
-    |pending|overdue|paid|unpaid|passed|failed|pass|fail|ok|healthy|degraded|critical|stable|met
-    |missed|approved|rejected|good|poor|unknown|none|no data|atteint|manqué|en cours|erreicht
-    |verfehlt|offen|erledigt|✓|✔|✗|✘|✅|❌|🟢|🟡|🔴""".replace("\n    ", "").split("|")
-)
-_TOTALS = frozenset(
-    """total totals subtotal sum overall all other others average gesamt summe insgesamt sonstige
-    totale totaal totaux autres otros razem итого всего 合計 合计 总计 計 합계""".split()
-)
-# Words of movement, rank and outcome, which hold for one period only.
-_FINDINGS = frozenset(
-    """rose risen fell fallen grew grown increased decreased declined dropped climbed jumped surged
-    slipped improved worsened slowed accelerated recovered exceeded missed outperformed doubled
-    halved gained lost led remained remains stayed continued reached achieved delivered launched
-    completed shipped highest lowest largest biggest strongest weakest best worst busiest slowest
-    fastest higher lower stronger weaker unchanged flat
-    hausse baisse augmenté diminué progressé reculé reste atteint meilleur meilleure
-    stieg stiegen sank sanken gestiegen gesunken wuchs blieb höchste höchsten stärkste rückgang
-    anstieg aumentó aumentaron disminuyó creció crecieron cayó cayeron subió bajó aumentou cresceu
-    caiu aumentato diminuito cresciuto steeg daalde вырос выросла выросли снизился снизилась
-    снизились""".split()
-)
-_FINDING_PHRASE = re.compile(
-    r"(?:this|last|next) (?:week|month|quarter|year|period)|(?:is|are|was|were) (?:up|down)\b"
-    r"|増加|減少|上昇|低下|下落|今週|今月|增长|下降|上升|本周|本月|증가|감소"
-)
-# Headings over text that is written afresh for each issue.
-_COMMENTARY = re.compile(
-    r"summary|highlight|outlook|commentary|finding|conclusion|next step|recommendation|takeaway"
-    r"|accomplish|insight|observation|synthèse|résumé|perspective|faits marquants|zusammenfassung"
-    r"|fazit|ausblick|resumen|resumo|выводы|итоги|概況|まとめ|总结|摘要"
-)
+_FINDING_PHRASE = re.compile(vocabulary.FINDING_PHRASES)
+_COMMENTARY = re.compile(vocabulary.COMMENTARY)
 
 
 def count_letters(text: str) -> int:
@@ -79,19 +46,27 @@ def is_bare_figure(text: str) -> bool:
 
 
 def is_blank(text: str) -> bool:
-    return text.lower() in _BLANKS
+    return text.lower() in vocabulary.BLANKS
 
 
 def is_sign(text: str) -> bool:
-    return len(text) <= 4 and not _SIGNS.isdisjoint(text) and not _LETTER.search(text)
+    return len(text) <= 4 and not vocabulary.SIGNS.isdisjoint(text) and not _LETTER.search(text)
 
 
 def is_status(text: str) -> bool:
-    return len(text) < 16 and text.lower() in _STATUSES
+    return len(text) < 16 and (
+        text.lower() in vocabulary.STATUSES or vocabulary.RATINGS.issuperset(text)
+    )
 
 
 def is_total(text: str) -> bool:
-    return not _TOTALS.isdisjoint(text.lower().rstrip(":").split()[:2])
+    return not vocabulary.TOTALS.isdisjoint(text.lower().rstrip(":").split()[:2])
+
+
+def names_any(header: str, nouns: frozenset[str]) -> bool:
+    """Whether a header is one of the nouns, as in `Customer`, `Top products` or `Project name`."""
+    words = header.lower().removesuffix(" name").split()
+    return 0 < len(words) <= 2 and not nouns.isdisjoint((words[-1], words[-1][:-1]))
 
 
 def is_identifier(text: str) -> bool:
@@ -111,7 +86,19 @@ def is_field(text: str) -> bool:
 
 def is_finding(text: str) -> bool:
     lower = text.lower()
-    return not _FINDINGS.isdisjoint(WORD.findall(lower)) or bool(_FINDING_PHRASE.search(lower))
+    return not vocabulary.FINDINGS.isdisjoint(WORD.findall(lower)) or bool(
+        _FINDING_PHRASE.search(lower)
+    )
+
+
+def is_boilerplate(text: str) -> bool:
+    """Whether it opens as a note on how to read the report."""
+    return text[:30].lower().lstrip("(").startswith(vocabulary.BOILERPLATE)
+
+
+def is_deed(text: str) -> bool:
+    """Whether a list item opens with an English past tense, as `Migrated the ledger` does."""
+    return bool(_DEED.match(text))
 
 
 def heads_commentary(text: str) -> bool:

@@ -1,0 +1,79 @@
+"""Finds prose that quotes no figure and yet was written for this period.
+
+Its own words seldom show that, so its section is asked: a heading such as `Highlights`, or
+neighbours that mostly report figures and findings. Small print is taken to stand from issue to issue.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from assay.html.structure import wording
+from assay.html.structure.page import HEADINGS, Page
+
+_SMALL_PRINT = ("footer", "small", "figcaption", "caption", "address", "nav")
+_MAX_HEADING_SPACES = 5
+
+Run = list[int]  # The elements that hold the text of one paragraph or list item.
+
+
+def find_commentary(page: Page, runs: list[Run]) -> set[int]:
+    found: set[int] = set()
+    small_print = page.worded_below(*_SMALL_PRINT)
+    for heading, section in _sections(page, runs):
+        passages = [run for run in section if run[0] not in small_print and _is_passage(page, run)]
+        news = sum(_is_news(page, run) for run in passages)
+        if wording.heads_commentary(heading) or news * 2 > max(len(passages), 2):
+            found.update(*passages)
+    return found
+
+
+def _sections(page: Page, runs: list[Run]) -> Iterator[tuple[str, list[Run]]]:
+    """Each heading's text, with what follows up to the next heading or the end of its container."""
+    heading, end = "", len(page.tags)
+    section: list[Run] = []
+    for run in runs:
+        is_heading = _is_heading(page, run)
+        if is_heading or run[0] >= end:
+            yield heading, section
+            heading, end, section = "", len(page.tags), []
+        if is_heading:
+            heading, end = page.texts[run[0]], page.ends[_container(page, run)]
+        else:
+            section.append(run)
+    yield heading, section
+
+
+def _container(page: Page, heading: Run) -> int:
+    index = heading[0]
+    while index and page.count_worded(index) <= len(heading):
+        index = page.parents[index]
+    return index
+
+
+def _is_heading(page: Page, run: Run) -> bool:
+    """Mail and word processors write a heading as a short paragraph in bold."""
+    first = run[0]
+    bold = len(run) == 1 and page.tags[first] in ("b", "strong")
+    short = page.texts[first].count(" ") <= _MAX_HEADING_SPACES
+    return (bold and short) or page.tags[page.block_of(first)] in HEADINGS
+
+
+def _is_passage(page: Page, run: Run) -> bool:
+    """Whether it is a sentence, or a list item of several words that is no link or tile."""
+    texts = [page.texts[index] for index in run if page.tags[index] != "a"]
+    if not texts or wording.is_boilerplate(texts[0]):
+        return False
+    is_item = page.tags[run[0]] == "li" or (
+        len(run) == 1 and page.tags[page.parents[run[0]]] == "li"
+    )
+    return (is_item and texts[0].count(" ") > 1) or any(map(wording.is_sentence, texts))
+
+
+def _is_news(page: Page, run: Run) -> bool:
+    return wording.is_deed(page.texts[run[0]]) or any(
+        not page.is_reference(page.texts[i])
+        if page.shaped[i]
+        else wording.is_finding(page.texts[i])
+        for i in run
+    )

@@ -1,0 +1,144 @@
+"""Roles and classes for the texts outside data tables: headings, tiles, cards, fields and prose."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from assay.html.dom import Text
+from assay.html.structure import wording
+from assay.html.structure.cards import Part, find_card_parts
+from assay.html.structure.commentary import find_commentary
+from assay.html.structure.page import HEADINGS, Page
+from assay.html.structure.periods import names_period
+from assay.html.structure.rules import Verdict, verdict
+
+ROLE_BY_TAG = {**dict.fromkeys(HEADINGS, "heading"), "title": "metadata", "meta": "metadata"}
+_STRESS = frozenset({"b", "strong", "em", "i", "mark", "code", "span"})
+_CONTROLS = ("nav", "button", "label", "kbd", "select", "noscript")
+_MAX_NAME_SPACES = 4  # A text with more is a phrase.
+
+
+class Flow:
+    """Judges the texts outside data tables."""
+
+    def __init__(self, page: Page, in_tables: set[int]) -> None:
+        self._page = page
+        self.worded = [index for index in page.worded if index not in in_tables]
+        self._parts = find_card_parts(page, in_tables)
+        self._blocks = {index: page.block_of(index) for index in self.worded}
+        self._run_of: dict[int, int] = {}
+        self._runs = self._find_runs()
+        self._controls = page.worded_below(*_CONTROLS)
+        self._commentary = find_commentary(page, self._runs)
+        self._after_label = self._find_field_values()
+        self._quotes_figures = cache(self._run_quotes_figures)
+
+    def judge(self, index: int) -> Verdict:
+        page = self._page
+        role = ROLE_BY_TAG.get(page.tags[self._blocks[index]])
+        if page.tags[index].startswith(("xbrl", "link:")):
+            dated = names_period(page, page.texts[index]) if page.shaped[index] else False
+            rule = "xbrl-context" if page.shaped[index] else "chrome"
+            return verdict("period", "period-label") if dated else verdict(rule, "metadata")
+        return self._figure(index, role) if page.shaped[index] else self._words(index, role)
+
+    def _figure(self, index: int, role: str | None) -> Verdict:
+        page, text = self._page, self._page.texts[index]
+        sentence = wording.is_sentence(text)
+        if page.is_reference(text):
+            return verdict("reference", role or ("narrative" if sentence else "static-chrome"))
+        if sentence and not role:
+            return verdict("prose", "narrative")
+        if names_period(page, text):
+            return verdict("period", "metadata" if role == "metadata" else "period-label")
+        if wording.is_bare_figure(text):
+            return verdict("figure", role or "kpi-value")
+        return verdict("labelled-figure", role or "kpi-value")
+
+    def _words(self, index: int, role: str | None) -> Verdict:
+        text, part = self._page.texts[index], self._parts.get(index)
+        sentence = wording.is_sentence(text)
+        plain = role or "static-chrome"
+        status = not role and wording.is_status(text) and index not in self._controls
+        if status and (part is not Part.LABEL or index in self._after_label or not text.isalpha()):
+            return verdict("status", "kpi-value")
+        if part is Part.LABEL:
+            return verdict("card-label", plain)
+        if index in self._controls or (wording.is_lead_in(text) and not sentence):
+            return verdict("chrome", plain)
+        if wording.is_sign(text) or wording.is_blank(text):
+            beside = any(self._page.shaped[i] for i in self._runs[self._run_of[index]][:9])
+            if part or (beside and wording.is_sign(text)):
+                return verdict("sign", "kpi-value")
+        if part is Part.DATA and sentence:
+            return verdict("card-prose", "narrative")
+        if part is Part.DATA:
+            return verdict("card-text", role or "kpi-value")
+        if role and text.count(" ") >= _MAX_NAME_SPACES and wording.is_finding(text):
+            return verdict("finding", role)
+        if role or not wording.count_letters(text[:80]):
+            return verdict("chrome", plain)
+        if index in self._after_label or wording.is_field(text):
+            return verdict("field-value", "kpi-value")
+        if self._leads_within(index):
+            return verdict("chrome")
+        if part is Part.CAPTION:
+            return verdict("caption")
+        return self._passage(index, sentence)
+
+    def _passage(self, index: int, sentence: bool) -> Verdict:
+        page, block = self._page, self._blocks[index]
+        if self._quotes_figures(self._run_of[index]):
+            return verdict("prose-around", "narrative")
+        if sentence and wording.is_finding(page.texts[index]):
+            return verdict("finding", "narrative")
+        if index in self._commentary:
+            return verdict("commentary", "narrative")
+        stressed = page.tags[index] in _STRESS and index != block
+        if stressed and wording.is_finding(page.texts[block][:400]):
+            return verdict("stressed", "kpi-value")
+        return verdict("chrome", "narrative" if sentence else "static-chrome")
+
+    def _leads_within(self, index: int) -> bool:
+        """Whether it is a link to another place in the report."""
+        return self._page.elements[index].attrs.get("href", "").startswith("#")
+
+    def _run_quotes_figures(self, number: int) -> bool:
+        page = self._page
+        texts = {i: page.texts[i] for i in self._runs[number] if not self._leads_within(i)}
+        if not any(page.shaped[i] and not page.is_reference(text) for i, text in texts.items()):
+            return False
+        return any(map(wording.is_sentence, (*texts.values(), " ".join(texts.values()))))
+
+    def _find_runs(self) -> list[list[int]]:
+        """The texts of one block that follow each other, with no other block's in between."""
+        runs: list[list[int]] = []
+        last_block = None
+        for index in self._page.worded:
+            block = self._blocks.get(index)
+            if block is not None:
+                if block != last_block:
+                    runs.append([])
+                runs[-1].append(index)
+                self._run_of[index] = len(runs) - 1
+            last_block = block
+        return runs
+
+    def _find_field_values(self) -> set[int]:
+        """Short texts that come straight after `Label:` in the same line or pair of cells."""
+        page, found = self._page, set()
+        for before, index in zip(self.worded, self.worded[1:]):
+            if page.texts[index].count(" ") > _MAX_NAME_SPACES or page.tags[index] == "a":
+                continue
+            blocks = self._blocks[before], self._blocks[index]
+            pair = page.tags[blocks[0]], page.tags[blocks[1]]
+            beside = blocks[0] == blocks[1] or (
+                pair[1] == "td" and page.parents[blocks[0]] == page.parents[blocks[1]]
+            )
+            if pair == ("dt", "dd") or (beside and wording.is_lead_in(page.texts[before])):
+                found.add(index)
+            elif page.parents[index] == before and wording.is_lead_in(page.texts[index]):
+                last = page.elements[before].children[-1]
+                if isinstance(last, Text) and page.texts[before].count(" ") <= _MAX_NAME_SPACES:
+                    found.add(before)  # `<p><b>Owner:</b> Finance</p>`
+        return found

@@ -1,0 +1,90 @@
+"""The short word lists behind `wording`, in lower case. A language is added by adding its words."""
+
+from __future__ import annotations
+
+
+def _words(text: str) -> frozenset[str]:
+    """An underscore stands for a space."""
+    return frozenset(word.replace("_", " ") for word in text.split())
+
+
+BLANKS = _words("- – — − ‒ ― . ? * … -- --- ... n/a na n.a. nm n/m nan nil null")
+SIGNS = frozenset("()+▲▼△▽↑↓↗↘⬆⬇")
+RATINGS = frozenset("★☆⭐●○◯◎✓✔✗✘✅❌⚠🟢🟡🟠🔴☐☑☒\ufe0f")
+STATUSES = _words(
+    """on_track at_risk off_track behind ahead delayed blocked done complete completed in_progress
+    not_started on_hold pending overdue paid unpaid passed failed skipped pass fail success failure
+    ok healthy degraded critical stable met missed approved rejected resolved cancelled good poor
+    green amber red operational unknown none no_data atteint manqué en_cours terminé en_retard
+    erreicht verfehlt offen erledigt im_plan en_curso completado pendiente concluído выполнено
+    в_работе 完了 進行中 未着手 遅延 已完成 进行中 正常 异常 완료 진행중"""
+)
+TOTALS = _words(
+    """total totals subtotal sum overall all other others average grand gesamt summe insgesamt
+    sonstige totale totali totaal totalt totaux autres otros outros razem celkem toplam итого всего
+    合計 合计 总计 計 その他 其他 합계"""
+)
+
+# What the header of a table's first column calls its rows: things that come and go, or fixed lines.
+RECORD_NOUNS = _words(
+    """customer client account company vendor supplier partner employee person author contributor
+    user owner assignee candidate patient student player team deal project campaign task ticket
+    issue bug incident risk action event milestone order invoice product sku title holding security
+    stock ticker symbol fund url page host site domain referrer keyword query kunde lieferant
+    mitarbeiter projekt produkt artikel aufgabe risiko fournisseur projet produit tâche risque
+    cliente proveedor proyecto producto tarea клиент поставщик проект товар задача 顧客 取引先 案件
+    商品 銘柄 客户 产品 고객"""
+)
+LINE_NOUNS = _words(
+    """metric measure indicator kpi statistic line parameter property setting field term column
+    kennzahl position indicateur indicador показатель 指標 項目 科目 指标"""
+)
+
+# Words of movement, rank and outcome, which hold for one period only.
+FINDINGS = _words(
+    """rose risen fell fallen grew grown increased decreased declined dropped climbed jumped surged
+    slipped improved worsened slowed accelerated recovered exceeded missed outperformed doubled
+    halved gained lost led remained remains stayed continued reached achieved delivered launched
+    completed shipped signed hired won beat peaked eased widened narrowed rebounded plunged soared
+    softened weakened strengthened underperformed tripled highest lowest largest biggest strongest
+    weakest best worst busiest slowest fastest higher lower stronger weaker unchanged flat strong
+    weak soft disappointing yesterday
+    hausse baisse augmenté diminué progressé reculé chuté reste atteint meilleur meilleure
+    stieg stiegen sank sanken fiel fielen gestiegen gesunken wuchs blieb erhöhte verringerte
+    verbesserte höchste höchsten stärkste rückgang anstieg aumentó aumentaron disminuyó creció
+    crecieron cayó cayeron subió bajó mejoró aumentou cresceu caiu subiu aumentato diminuito
+    cresciuto steeg daalde ökade minskade wzrósł wzrosła spadł spadła arttı azaldı вырос выросла
+    выросли снизился снизилась снизились увеличился увеличилась сократился"""
+)
+FINDING_PHRASES = (
+    r"(?:this|last|next) (?:week|month|quarter|year|period|sprint)|(?:is|are|was|were) (?:up|down)\b"
+    r"|we expect|(?:good|bad|record|quiet|busy) (?:week|month|quarter|year)"
+    r"|ce (?:mois|trimestre)|cette (?:semaine|année)|diese[mnrs]? (?:woche|monat|quartal|jahr)"
+    r"|est[ae] (?:semana|mes|trimestre|año)"
+    r"|増加|減少|上昇|低下|下落|好調|低調|改善|悪化|今週|今月|先週|来週|增长|下降|上升|本周|本月|下周|증가|감소"
+)
+BOILERPLATE = tuple(
+    _words(
+        """this_report this_table this_section this_chart this_page the_table the_chart the_following
+        see_ click_ source: amounts_ all_amounts all_figures figures_are in_millions in_thousands"""
+    )
+)
+# Parts of headings over text that is written afresh for each issue.
+COMMENTARY = (
+    r"summary|highlight|lowlight|outlook|commentary|finding|conclusion|next (?:step|week|month)"
+    r"|recommendation|takeaway|accomplish|achievement|insight|observation|happened|what's new|news"
+    r"|updates|progress|blocker|challenge|priorit|action item|decisions|wins|this (?:week|month)"
+    r"|synthèse|résumé|perspective|faits marquants|zusammenfassung|fazit|ausblick|kommentar|resumen"
+    r"|resumo|destacado|sintesi|samenvatting|выводы|итоги|概況|まとめ|所感|課題|今週|总结|摘要|本周|요약"
+)
+
+RANGE_WORDS = "to|through|until|bis|au|al|a|à|tot|по|до|至|到|から"
+# Words before a date: it is what the report covers, or only when the report was made.
+COVERAGE = (
+    r"period|période|período|\bend(?:ed|ing)\b|\bas (?:of|at)\b|\bfrom\b|\bfor\b|zeitraum|\bvom\b"
+    r"|\bdu\b|период|期間|対象|期间|기간"
+)
+STAMPS = (
+    r"generat|creat|print|prepared|publish|updated|releas|issued|started|version|©|copyright"
+    r"|erstellt|\bstand\b|généré|édité|作成|生成|発行|更新"
+)
