@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from assay.core.commands import add_command, add_commands, new_parser
 from assay.core.diagnostics import AssayError, printable, report
@@ -62,9 +66,19 @@ def _checked_options(args: argparse.Namespace, *more_inputs: str) -> Options:
     return options_from(args, guard)
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Spare the command every search of the tree for garbage: a tenth of its time, to no end."""
+    atexit.register(gc.freeze)
+    with collector_paused():
+        yield
+        gc.freeze()
+        gc.unfreeze()  # The tree now counts as old, which the next collection passes over.
+
+
 def _infer(args: argparse.Namespace) -> int:
     try:
-        with collector_paused():
+        with _no_collecting():
             options = _checked_options(args)
             structure = analyse(read_document(args.report, report), options)
             write_graph(build_graph(structure), args.out)
@@ -88,7 +102,7 @@ def _review(args: argparse.Namespace) -> int:
 
     resumed = args.decisions is not None
     options = _checked_options(args, *([args.decisions] if resumed else []))
-    with collector_paused():
+    with _no_collecting():
         structure = analyse(read_document(args.report, report), options)
         decided = read_decisions(args.decisions, structure, report) if resumed else {}
         write_output(args.out, render_review(structure, options.compare, decided))

@@ -29,6 +29,7 @@ _CALENDAR = tuple(p for p in PATTERNS if p.kind in ("date", "year", "known-entit
 # Shortcuts that settle nearly every text without the patterns. A test holds them to the patterns.
 _PLAIN_NUMBER = re.compile(rf"[0-9](?<![{LETTER}\d].)(?<!(?={NAME_WITH_DIGIT}).)")
 _DIGIT_OR_UNSPACED = re.compile(r"[\d¼-¾⅐-⅞月曜半季期반분之十百两二三四五六七八九ก-ฮ]")
+_IN_WORDS = [p for p in PATTERNS if p.rule in ("number-words", "month-name", "nth-span")]
 _TELLING_SORTS = ("MONTH", "SHORT_MONTH", "WEEKDAY", "NUMERAL", "SPAN")
 _TELLING_WORDS = frozenset(" ".join(WORDS[sort] for sort in _TELLING_SORTS).lower().split())
 _WEAK_NUMERALS = frozenset(WORDS["WEAK_NUMERAL"].split())
@@ -66,12 +67,11 @@ class Detector:
     def is_data_shaped(self, text: str) -> bool:
         if _PLAIN_NUMBER.search(text) or self.names_entity(text):
             return True
-        if not _DIGIT_OR_UNSPACED.search(text):
-            words = set(WORD.findall(text.lower()))
-            spelled = not _WEAK_NUMERALS.isdisjoint(words) and not _MAGNITUDES.isdisjoint(words)
-            if not spelled and _TELLING_WORDS.isdisjoint(words):
-                return False
-        return any(_hits(text, PATTERNS))
+        if _DIGIT_OR_UNSPACED.search(text):
+            return any(_hits(text, PATTERNS))
+        words = set(WORD.findall(text.lower()))
+        spelled = not _WEAK_NUMERALS.isdisjoint(words) and not _MAGNITUDES.isdisjoint(words)
+        return (spelled or not _TELLING_WORDS.isdisjoint(words)) and any(_hits(text, _IN_WORDS))
 
     def names_entity(self, text: str) -> bool:
         return bool(self._entities and self._entities.search(text))

@@ -25,9 +25,9 @@ class Pattern(NamedTuple):
 
 
 _PARTS = {
-    "start": r"(?<![0-9z\u0100-\u01ff])",
-    "end": r"(?![0-9z\u0100-\u01ff])",
-    "word": r"[z\u0100-\u01ff]",
+    "start": r"(?<![0-9A-Za-zÀ-Ö])",
+    "end": r"(?![0-9A-Za-zÀ-Ö])",
+    "word": r"[A-Za-zÀ-Ö]",
     "sign": r"(?:<start>[-+])?",
     "digits": r"(?:\d{1,3}(?: \d{3}(?!\d)){1,6}(?:[.,]\d{1,20})?|\d{1,30}(?:[.,']\d{1,20}){0,8}"
     r"|(?<!\.)\.\d{1,20})",
@@ -92,7 +92,7 @@ PATTERNS = (
             r"|[一二三四五六七八九两][十百][一二三四五六七八九十]{0,3}|十[一二三四五六七八九]"
             r"|[二三四五六七八九两]<UNIT>"),
     Pattern("serial", "number",
-            r"<start>(?=(?:<word>{0,20}\d){3})<word>[0-9z\u0100-\u01ff]{3,80}"),
+            r"<start>(?=(?:<word>{0,20}\d){3})<word>[0-9A-Za-zÀ-Ö]{3,80}"),
     Pattern("magnitude", "unit", r"<number><scale>"),
     Pattern("measure", "unit",
             r"(?:<number> ?|<NUMERAL>[- ])(?:<MAGNITUDE> )?"
@@ -144,7 +144,9 @@ def _sorts_by_word() -> dict[str, tuple[str, ...]]:
 
 
 _SORTS = _sorts_by_word()
-_LETTER_FOR = {sorts: chr(0x100 + n) for n, sorts in enumerate(dict.fromkeys(_SORTS.values()))}
+# Within Latin-1, a set of characters is several times quicker to compile.
+_SPARE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖ"
+_LETTER_FOR = {sorts: _SPARE_LETTERS[n] for n, sorts in enumerate(dict.fromkeys(_SORTS.values()))}
 _UNSPACED = sorted((word for word in _SORTS if word[0] > "\u0963"), key=len, reverse=True)
 
 

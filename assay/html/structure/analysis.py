@@ -7,11 +7,12 @@ period. The two hard rules come last and overrule them all.
 from __future__ import annotations
 
 import os
+from itertools import repeat
 from typing import NamedTuple
 
 from assay.html.dom import Anchor, Document, anchors
 from assay.html.literals import Detector
-from assay.html.structure.annotations import bind_key, find_annotated, pbi_route, stated_period
+from assay.html.structure.annotations import bind_key, find_annotated, pbi_route, stated_periods
 from assay.html.structure.construction import find_constructed
 from assay.html.structure.hidden import COMMENT, find_hidden
 from assay.html.structure.inference import infer_verdicts
@@ -82,14 +83,12 @@ def analyse(document: Document, options: Options) -> Structure:
         comparison.revise(verdicts, tables, hidden)
     for index, constructed in find_constructed(page).items():
         verdicts[index] = constructed
-    threshold = options.confidence_threshold
-    verdicts = [settle(*pair, threshold) for pair in zip(verdicts, data_shaped)]
+    verdicts = list(map(settle, verdicts, data_shaped, repeat(options.confidence_threshold)))
     period = report_period(page, tables)
+    stated = stated_periods(page)
     periods = [
-        stated_period(element.attrs) if settled.rebind_class == FROZEN else governing
-        for element, settled, governing in zip(
-            page.elements, verdicts, governing_periods(page, tables, period)
-        )
+        stated.get(index) if verdicts[index].rebind_class == FROZEN else governing
+        for index, governing in enumerate(governing_periods(page, tables, period))
     ]
     template_id = options.template_id or os.path.splitext(os.path.basename(document.file))[0]
     node_ids = _node_ids(found_anchors)

@@ -34,6 +34,14 @@ def stated_period(attrs: Mapping[str, str]) -> str | None:
     return attrs.get("data-period") or attrs.get("data-source-period") or None
 
 
+def stated_periods(page: Page) -> dict[int, str]:
+    return {
+        index: period
+        for index in page.having("data-period", "data-source-period")
+        if (period := stated_period(page.elements[index].attrs))
+    }
+
+
 def pbi_route(source: str) -> str | None:
     words = re.split(r"[^a-z]+", source.lower())
     return next((route for route in _ROUTES if route in words), None)
@@ -47,8 +55,8 @@ def find_annotated(page: Page) -> dict[int, Verdict]:
     """
     marked = [
         index
-        for index, element in enumerate(page.elements)
-        if element.attrs and (_own_hint(element.attrs) or _is_value(element.attrs))
+        for index in page.having("data-role", "data-section-role", "data-shape", "data-bind")
+        if _own_hint(page.elements[index].attrs) or _is_value(page.elements[index].attrs)
     ]
     if not marked:
         return {}

@@ -50,11 +50,11 @@ def look(page: Page, index: int) -> tuple[str, str]:
 def _card_sets(page: Page, in_tables: set[int]) -> Iterator[dict[int, list[int]]]:
     """Each set, outer ones first, as its cards with the elements that hold their texts."""
     sets: dict[Hashable, dict[int, list[int]]] = defaultdict(dict)
-    for index, tag in enumerate(page.tags):
-        if tag not in _CARD_TAGS or not 2 <= page.count_worded(index) <= _MAX_CARD_TEXTS:
+    for index in page.tagged(*_CARD_TAGS):
+        if not 2 <= page.count_worded(index) <= _MAX_CARD_TEXTS:
             continue
         worded, own_look, parent = page.worded_within(index), look(page, index), page.parents[index]
-        is_section = tag == "div" and any(page.tags[i] in ("h1", "h2") for i in worded)
+        is_section = own_look[0] == "div" and any(page.tags[i] in ("h1", "h2") for i in worded)
         if in_tables.isdisjoint(worded) and not is_section:
             outline = [tag for tag, _ in groupby(page.tags[c] for c in page.children[index])]
             setting = look(page, parent) if own_look[1] else parent

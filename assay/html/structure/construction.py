@@ -46,13 +46,10 @@ _ICON_WORD = re.compile(r"icon|logo|\bfa-|\bbi-", re.I)
 
 def find_constructed(page: Page) -> dict[int, Verdict]:
     found = {}
-    plain: set[int] = set()  # Start tags, by the identity of their attributes.
-    for index, element in enumerate(page.elements):
-        if element.tag in _ALWAYS or (element.attrs and id(element.attrs) not in plain):
-            if made := _by_start_tag(element):
-                found[index] = made
-            else:
-                plain.add(id(element.attrs))
+    groups = [group for _, group in page.start_tags]
+    for group in (*groups, *([index] for index in page.tagged(*_ALWAYS))):
+        if made := _by_start_tag(page.elements[group[0]]):
+            found.update(dict.fromkeys(group, made))
     for index, code in page.code.items():
         if _holds_data(page, page.elements[index], code):
             found[index] = verdict("embedded-data", "metadata")

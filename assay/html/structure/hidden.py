@@ -71,19 +71,14 @@ class HiddenData:
 def find_hidden(page: Page) -> dict[int, tuple[str, ...]]:
     """By element, the attributes that hold data, and `COMMENT` if one of its comments does."""
     finder = HiddenData(page.detector)
-    by_start_tag: dict[int, tuple[str, ...]] = {}
     found = {}
-    for index, element in enumerate(page.elements):
-        if element.attrs:
-            names = by_start_tag.get(id(element.attrs))
-            if names is None:
-                names = by_start_tag[id(element.attrs)] = finder.attributes(element)
-            if names:
-                found[index] = names
+    for _, group in page.start_tags:
+        if names := finder.attributes(page.elements[group[0]]):
+            found.update(dict.fromkeys(group, names))
     for index, comments in page.comments.items():
         if any(page.is_data_shaped(comment_text(c.data)) for c in comments if c.data[:1] != "?"):
             found[index] = (*found.get(index, ()), COMMENT)
-    return found
+    return dict(sorted(found.items()))
 
 
 def _is_setting(tag: str, attrs: Mapping[str, str]) -> bool:

@@ -24,9 +24,9 @@ def infer_verdicts(page: Page, tables: list[Table]) -> list[Verdict]:
     in_tables = set()
     for table in tables:
         for cell, place in places(table):
+            in_tables.update(cell.worded)
             for index in cell.worded:
                 verdicts[index] = _in_table(page, index, cell, place)
-                in_tables.add(index)
     flow = Flow(page, in_tables)
     for index in flow.worded:
         verdicts[index] = flow.judge(index)

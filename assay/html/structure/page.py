@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cache
+from itertools import chain
 
 from assay.html.dom import Comment, Document, Element, Text
 from assay.html.literals import Detector, Literal
@@ -28,13 +29,21 @@ class Outline:
         self.texts = [""] * len(elements)  # Own text, with white space collapsed.
         self.comments: dict[int, list[Comment]] = defaultdict(list)
         self.children: list[list[int]] = [[] for _ in elements]
+        self.by_tag: dict[str, list[int]] = defaultdict(list)
         for index, element in enumerate(elements):
-            if element.children:
+            self.by_tag[element.tag].append(index)
+            children = element.children
+            if len(children) == 1 and type(children[0]) is Text:
+                self.texts[index] = " ".join(children[0].data.split())
+            elif children:
                 self._read(index, element)
         self.comments[0] += document.outer_comments
-        self.code = {i: self.texts[i] for i, tag in enumerate(self.tags) if tag in CODE}
+        self.code = {index: self.texts[index] for index in self.tagged(*CODE)}
         for index in self.code:
             self.texts[index] = ""
+
+    def tagged(self, *tags: str) -> list[int]:
+        return sorted(chain.from_iterable(self.by_tag.get(tag, ()) for tag in tags))
 
     def _read(self, index: int, element: Element) -> None:
         pieces = []
@@ -61,11 +70,21 @@ class Page(Outline):
         self.shaped = [False] * len(self.tags)
         for index in self.worded:
             self.shaped[index] = self.is_data_shaped(self.texts[index])
+        # Equal start tags share their attributes, which need be looked at only once.
+        alike: dict[int, list[int]] = defaultdict(list)
+        for element in self.elements:
+            if element.attrs:
+                alike[id(element.attrs)].append(element.index)
+        self.start_tags = [(self.elements[group[0]].attrs, group) for group in alike.values()]
         # Element `i` and its descendants are `range(i, ends[i])`.
         self.ends = ends = list(range(1, len(self.tags) + 1))
-        for index in reversed(range(len(ends))):
-            if self.children[index]:
-                ends[index] = ends[self.children[index][-1]]
+        for children in filter(None, reversed(self.children)):
+            ends[self.parents[children[0]]] = ends[children[-1]]
+
+    def having(self, *names: str) -> list[int]:
+        """The elements that have any of these attributes."""
+        groups = (group for attrs, group in self.start_tags if not attrs.keys().isdisjoint(names))
+        return sorted(chain.from_iterable(groups))
 
     def calendar(self, text: str) -> list[Literal]:
         return self._calendar(text)
@@ -73,9 +92,6 @@ class Page(Outline):
     def is_reference(self, text: str) -> bool:
         """Whether its only numbers name a section, note or rule."""
         return len(text) < 600 and not self.is_data_shaped(without_references(text))
-
-    def tagged(self, *tags: str) -> list[int]:
-        return [index for index, tag in enumerate(self.tags) if tag in tags]
 
     def worded_within(self, index: int) -> list[int]:
         """The element and its descendants, as far as they have text of their own."""

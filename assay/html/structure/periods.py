@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from assay.html.structure.annotations import stated_period
+from assay.html.structure.annotations import stated_periods
 from assay.html.structure.page import HEADINGS, Page
 from assay.html.structure.tables import Kind, Table
 from assay.html.structure.vocabulary import COVERAGE, RANGE_WORDS, STAMPS
@@ -53,9 +53,8 @@ def names_period(page: Page, text: str) -> bool:
 
 def report_period(page: Page, tables: list[Table]) -> str | None:
     """What an annotation or XBRL states, else the likeliest of the periods that open the report."""
-    for element in page.elements:
-        if element.attrs and (stated := stated_period(element.attrs)):
-            return stated
+    if stated := stated_periods(page):
+        return stated[min(stated)]
     for index in page.tagged("ix:nonnumeric"):
         element = page.elements[index]
         if element.attrs.get("name", "").lower().endswith(_XBRL_PERIOD_END):
@@ -105,19 +104,13 @@ def governing_periods(page: Page, tables: list[Table], overall: str | None) -> l
     own = _headed_periods(page)
     for table in tables:
         own.update(_cell_periods(page, table))
-    spelled = {
-        page.texts[index]: stated
-        for index in page.worded
-        if (attrs := page.elements[index].attrs) and (stated := stated_period(attrs))
-    }
-    own = {index: spelled.get(period, period) for index, period in own.items()}
-    contexts = _xbrl_contexts(page)
-    periods: list[str | None] = []
-    for index, (element, parent) in enumerate(zip(page.elements, page.parents)):
-        period = own.get(index) or (periods[parent] if index else overall)
-        if attrs := element.attrs:
-            period = stated_period(attrs) or contexts.get(attrs.get("contextref", "")) or period
-        periods.append(period)
+    stated = stated_periods(page)
+    if spelled := {page.texts[index]: period for index, period in stated.items()}:
+        own = {index: spelled.get(period, period) for index, period in own.items()}
+    own.update(_xbrl_periods(page) | stated)
+    periods = [own.get(0, overall)] * len(page.tags)
+    for index, parent in islice(enumerate(page.parents), 1, None):
+        periods[index] = own.get(index) or periods[parent]
     return periods
 
 
@@ -175,13 +168,16 @@ def _joined(above: str | None, period: str) -> str:
     return f"{above} {period}" if is_part else period
 
 
-def _xbrl_contexts(page: Page) -> dict[str, str]:
-    """Each context's instant, or its span as `start/end`."""
+def _xbrl_periods(page: Page) -> dict[int, str]:
+    """For each fact, its context's instant, or its span as `start/end`."""
     contexts = {}
-    for index, tag in enumerate(page.tags):
-        if tag.endswith(":context") and page.count_worded(index) < 100:
+    for index in page.tagged(*(tag for tag in page.by_tag if tag.endswith(":context"))):
+        if page.count_worded(index) < 100:
             worded = page.worded_within(index)
             dates = [page.texts[i] for i in worded if page.tags[i].endswith(_XBRL_DATES)]
-            if name := page.elements[index].attrs.get("id"):
-                contexts[name] = "/".join(dates)
-    return contexts
+            contexts[page.elements[index].attrs.get("id")] = "/".join(dates)
+    return {
+        index: period
+        for index in page.having("contextref")
+        if (period := contexts.get(page.elements[index].attrs["contextref"]))
+    }
