@@ -32,7 +32,7 @@ _WORD = (
 )
 _NUMBER = r"(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?:[fFdD]\b)?"
 _TOKEN = re.compile(
-    rf"(\s*(?:(?:{COMMENT})\s*)*)"
+    rf"([\s\0]*(?:(?:{COMMENT})[\s\0]*)*)"
     rf"([;,()]|{Q_STRING}|[nN]?{STRING}|{_WORD}|:=|\|\||=>|\.\.|\*\*|<<|>>|<>|[<>!^~]="
     rf"|{_NUMBER}|{QUOTED_NAME}|/\*.*|.|\Z)",
     re.DOTALL,

@@ -5,26 +5,35 @@ from __future__ import annotations
 import re
 
 from assay.core.diagnostics import error
-from assay.core.text import assumed_encoding, decode, is_binary, unix_newlines
-from assay.forms.sources.files import Reference, SourceFile
+from assay.core.text import SNIFF_BYTES, assumed_encoding, decode, is_binary, unix_newlines
+from assay.forms.sources.files import Reference, SourceFile, export_command
 from assay.forms.sources.model import Text
 from assay.forms.sources.names import stem_of
 
+_OTHER_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _ATTACH = re.compile(
     r"""^[ \t]*\.attach[ \t]+library[ \t]+("[^"\n]+"|\S+).*""", re.IGNORECASE | re.MULTILINE
 )
 
 
 def read_script(file: SourceFile, data: bytes) -> Text:
-    if is_binary(data):
+    if is_binary(data) and not _has_stray_nuls(data[:SNIFF_BYTES]):
         raise error(file.path, "not-text", "this is binary data", "export it again as text")
     decoded = decode(data)
     text = Text(file, unix_newlines(decoded.text).rstrip("\x1a"))  # DOS ended a file with Ctrl-Z.
     if file.role == "library_text":
+        if not text.text.strip():
+            remedy = f"export it again with `{export_command('library', file.stem)}`"
+            raise error(file.path, "empty-file", "the library's text is empty", remedy)
         text.text, text.references = _split_attachments(text.text)
     if decoded.assumed:
         text.warnings.append(assumed_encoding(file.path))
     return text
+
+
+def _has_stray_nuls(head: bytes) -> bool:
+    """The data dictionary ends some stored code with a NUL, and exports keep it."""
+    return head.count(0) * 20 < len(head) and not _OTHER_CONTROL.search(head)
 
 
 def _split_attachments(text: str) -> tuple[str, list[Reference]]:

@@ -7,7 +7,7 @@ from assay.forms.plsql.lexer import Tokens, string_value
 @pytest.mark.parametrize(
     ("text", "keys"),
     [
-        ("a -- it's\n/* ' */ b", "A B"),
+        ("a -- it's\n/* ' */ b\0", "A B"),
         ("if:system.x<>1then", "IF : SYSTEM . X <> 1 THEN"),
         ("cg$ctrl.no#:=1..n", "CG$CTRL . NO# := 1 .. N"),
         ("x||'--'||1.5e3", "X || '--' || 1.5E3"),

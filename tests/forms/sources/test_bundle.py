@@ -84,6 +84,14 @@ def test_a_library_keeps_its_lines_and_names_what_it_attaches(tmp_path):
     assert [problem.code for problem in bundle.problems()] == ["assumed-encoding"]
 
 
+def test_a_stray_nul_is_text_but_an_empty_library_is_a_failed_export(tmp_path):
+    text = "PROCEDURE p IS BEGIN NULL; END;\0\n"
+    bundle = bundle_of(tmp_path, {"a.pld": text, "b.pld": "\r\n"})
+    assert bundle.text(bundle.files[0]).text == text
+    with pytest.raises(AssayError, match=r"frmcmp.*\[empty-file\]"):
+        bundle.text(bundle.files[1])
+
+
 @pytest.mark.parametrize(("data", "code"), [(b"a\0\0\0\1", "not-text"), (b"-" * 11, "too-large")])
 def test_an_unreadable_script_is_refused_under_its_stored_path(tmp_path, monkeypatch, data, code):
     monkeypatch.setattr(bundle_module, "MAX_SOURCE_BYTES", 10)

@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -156,7 +156,7 @@ class Definitions:
 
 
 def _shared_folders(one: str, other: str) -> int:
-    return commonprefix([one, other]).count("/")
+    return len(set(PurePosixPath(one).parents) & set(PurePosixPath(other).parents))
 
 
 def _same(one: r.DatabaseObject, other: r.DatabaseObject) -> bool:

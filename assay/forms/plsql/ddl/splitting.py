@@ -67,7 +67,7 @@ _BODIES = {
     "opaque": re.compile(rf"(?:[^\n]+|\n(?![ \t]*(?:{_SLASH}|{_DEFINITION}))){{1,1000}}", _FLAGS),
 }
 _BETWEEN = re.compile(
-    rf"(?:[\s;\x1a\ufeff]+|{_COMMENT}|{_END}|\"(?=\s*CREATE\s)){{1,1000}}", _FLAGS
+    rf"(?:[\s;\0\x1a\ufeff]+|{_COMMENT}|{_END}|\"(?=\s*CREATE\s)){{1,1000}}", _FLAGS
 )
 _DIVISION = re.compile(r"\n[ \t]*/[ \t]*\n\s*")
 
