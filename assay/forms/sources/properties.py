@@ -5,8 +5,10 @@ Defaults are those that full dumps mark as such. A property with no row defaults
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
+_NOT_PLAIN = re.compile("[^a-z0-9]")
 _ALLOWED = {"QueryAllowed": "true", "InsertAllowed": "true", "UpdateAllowed": "true"}
 _PROMPT = {
     "PromptAttachmentEdge": "Start",
@@ -98,19 +100,19 @@ CODE_PROPERTY = {
 }
 
 # For each enumerated property that bears on behaviour or layout: the English value, then the same
-# in Portuguese, Spanish, French, German and Italian where we know it.
-_NONE = "None|Nenhum|Nenhuma|Ninguno|Ninguna|Aucun|Aucune|Kein|Keine|Nessuno"
+# in Portuguese, Spanish, French, German, Italian and Chinese where we know it.
+_NONE = "None|Nenhum|Nenhuma|Ninguno|Ninguna|Aucun|Aucune|Kein|Keine|Nessuno|无"
 _DATA_SOURCES = (
     _NONE,
-    "Table|Tabela|Tabla|Tabelle|Tabella",
+    "Table|Tabela|Tabla|Tabelle|Tabella|表",
     "Procedure|Procedimento|Procedimiento|Procédure|Prozedur|Procedura",
     "Transactional Triggers|Gatilhos Transacionais|Disparadores Transaccionales",
     "FROM clause query|Consulta da cláusula FROM|Consulta de Cláusula FROM|Sub-query",
 )
 _DATA_TYPES = (
-    "Char|Car|Caractere|Carácter|Caractère|Zeichen|Carattere",
-    "Number|Número|Nombre|Numérique|Zahl|Numero",
-    "Date|Data|Fecha|Datum",
+    "Char|Car|Caractere|Carácter|Caractère|Zeichen|Carattere|字符",
+    "Number|Número|Nombre|Numérique|Zahl|Numero|数字",
+    "Date|Data|Fecha|Datum|日期",
     "Datetime|Data/Hora|Data e Hora|Fecha y Hora",
     "Integer|Inteiro|Entero|Entier",
     "Long|Longo",
@@ -119,11 +121,12 @@ _DATA_TYPES = (
 )
 _ENUMERATIONS: dict[str, tuple[str, ...]] = {
     "ItemType": (
-        "Text Item|Item de Texto|Elemento de Texto|Élément texte|Textobjekt|Elemento di testo",
-        "Display Item|Item de Exibição|Elemento Mostrado|Élément affiché|Anzeigeobjekt",
-        "Push Button|Tecla|Botão|Botón|Botón de Comando|Bouton|Schaltfläche|Pulsante",
-        "List Item|Item de Lista|Item da Lista|Elemento de Lista|Élément liste|Listenobjekt",
-        "Check Box|Caixa de Seleção|Casilla de Control|Case à cocher|Kontrollkästchen",
+        "Text Item|Item de Texto|Elemento de Texto|Élément texte|Textobjekt|Elemento di testo"
+        "|文本项",
+        "Display Item|Item de Exibição|Elemento Mostrado|Élément affiché|Anzeigeobjekt|显示项",
+        "Push Button|Tecla|Botão|Botón|Botón de Comando|Bouton|Schaltfläche|Pulsante|按钮",
+        "List Item|Item de Lista|Item da Lista|Elemento de Lista|Élément liste|Listenobjekt|列表项",
+        "Check Box|Caixa de Seleção|Casilla de Control|Case à cocher|Kontrollkästchen|复选框",
         "Radio Group|Grupo de Rádio|Grupo de Botones de Radio|Optionsgruppe",
         "Image|Imagem|Imagen|Bild|Immagine",
         "Bean Area|Área Bean|Área de Bean",
@@ -135,7 +138,7 @@ _ENUMERATIONS: dict[str, tuple[str, ...]] = {
     "QueryDataSourceType": _DATA_SOURCES,
     "DMLDataType": _DATA_SOURCES,
     "CanvasType": (
-        "Content|Conteúdo|Contenido|Contenu|Inhalt|Contenuto",
+        "Content|Conteúdo|Contenido|Contenu|Inhalt|Contenuto|内容",
         "Stacked|Empilhado|Empilhada|Apilado|Superposé|Gestapelt",
         "Tab|Guia|Separador|Onglet|Register",
         "Horizontal Toolbar|Barra de Ferramentas Horizontal|Barra de Herramientas Horizontal",
@@ -143,13 +146,13 @@ _ENUMERATIONS: dict[str, tuple[str, ...]] = {
     ),
     "ProgramUnitType": (
         "Procedure|Procedimento|Procedimiento|Procédure|Prozedur|Procedura",
-        "Function|Função|Función|Fonction|Funktion|Funzione",
+        "Function|Função|Función|Fonction|Funktion|Funzione|函数",
         "Package Spec|Espec. do Pacote",
         "Package Body|Corpo do Pacote",
         *("Type Spec", "Type Body"),
     ),
     "RecordGroupType": (
-        "Query|Consultar|Consulta|Interrogation|Abfrage",
+        "Query|Consultar|Consulta|Interrogation|Abfrage|查询",
         "Static|Estático|Statique|Statisch|Statico",
     ),
     "ExecuteHierarchy": (
@@ -201,8 +204,8 @@ _ENUMERATIONS: dict[str, tuple[str, ...]] = {
 
 @lru_cache(maxsize=1024)
 def folded(value: str) -> str:
-    """`Text Item`, `TEXT_ITEM` and `Text Item (Obsolete)` alike."""
-    return "".join(filter(str.isalnum, value.partition(" (")[0].casefold()))
+    """Without case, spaces, `(Obsolete)` and accented letters, which often arrive damaged."""
+    return _NOT_PLAIN.sub("", value.partition(" (")[0].lower()) or value
 
 
 # Property -> a value in any language, `folded` -> that value in English.

@@ -75,7 +75,7 @@ def test_an_absent_property_has_its_default(tmp_path):
 
 
 def test_localised_values_become_english_and_strange_ones_are_reported(tmp_path):
-    types = ["Tecla", "Caixa de Seleção", "ActiveX Control (Obsolete)", "Knapp", "Knapp"]
+    types = ["Tecla", "Caixa de Sele\ufffd?o", "ActiveX Control (Obsolete)", "Knapp", "Knapp"]
     module = module_of(tmp_path, form("".join(f'<Item ItemType="{t}"/>' for t in types)))
     read = [item.get("ItemType") for item in module.root.all("Item")]
     assert read == ["Push Button", "Check Box", "ActiveX Control", "Knapp", "Knapp"]
