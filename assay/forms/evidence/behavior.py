@@ -16,6 +16,7 @@ RuleKind = Literal[
     "default",
     "constraint",  # A declared limit: required, a range, a list of values, a DDL check.
 ]
+NoteTopic = Literal["locking", "transaction", "timer", "precedence", "wrapper"]
 StepKind = Literal[
     "trigger",
     "routine",
@@ -59,7 +60,7 @@ class Note(Struct, kw_only=True, tag="note", tag_field="record_kind"):
     """An operational characteristic, or a decision taken while reading the sources."""
 
     fact_id: str
-    topic: Literal["locking", "transaction", "timer", "precedence", "wrapper"]
+    topic: NoteTopic
     text: str
     locators: list[Locator] = []
     basis: Basis = "fact"

@@ -1,0 +1,62 @@
+"""The values that code gives to items, and that a database trigger gives to a row's columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from assay.forms.analysis.code.model import Effect, Happening, Node
+from assay.forms.analysis.digests.records import Assign, Query
+from assay.forms.analysis.form.names import variable_kind
+from assay.forms.analysis.study import Study
+
+_EMPTY = ("NULL", "''", "")
+
+
+class Change(NamedTuple):
+    line: int
+    target: str  # BLOCK.ITEM, or TABLE.COLUMN in a database trigger.
+    source: str
+    tables: tuple[str, ...] = ()  # Those that a query takes the value from.
+
+
+def changes_of(study: Study, node: Node, happening: Happening) -> list[Change]:
+    found: list[tuple[str, str, tuple[str, ...]]]
+    if isinstance(happening, Assign):
+        found = [(happening.bind, happening.source, ())]
+    elif isinstance(happening, Query) and happening.transfers and happening.runs:
+        found = [(t.bind, t.source, t.tables) for t in happening.transfers if t.op == "select"]
+    elif isinstance(happening, Effect) and happening.kind == "use" and happening.detail == "set":
+        names = () if node.hands_over(happening) else (t.literal for t in happening.subject)
+        value = " or ".join(
+            t.symbol or str(t) if t.literal is None else f"'{t}'" for t in happening.third
+        )
+        found = [(name.strip().upper(), value, ()) for name in names if name and happening.third]
+    else:
+        return []
+    return [
+        Change(happening.line, target, source, tables)
+        for bind, source, tables in found
+        if (target := _target(study, node, bind))
+    ]
+
+
+def _target(study: Study, node: Node, bind: str) -> str:
+    if node.unit.origin == "database":
+        return f"{node.unit.scope}.{bind.partition('.')[2]}"
+    if variable_kind(bind) != "item":
+        return ""
+    return study.names.find("item", bind, node.block) or bind
+
+
+def worded(changes: Sequence[Change]) -> str:
+    cleared = dict.fromkeys(c.target for c in changes if c.source.upper() in _EMPTY)
+    groups: dict[tuple[str, ...], dict[str, None]] = {}
+    for change in changes:
+        if change.source.upper() not in _EMPTY:
+            groups.setdefault(change.tables, {})[f"{change.target} to {change.source}"] = None
+    sentences = [
+        f"Sets {', '.join(pairs)}{' from ' * bool(tables)}{', '.join(tables)}."
+        for tables, pairs in groups.items()
+    ]
+    return " ".join([*sentences, *[f"Clears {', '.join(cleared)}."] * bool(cleared)])

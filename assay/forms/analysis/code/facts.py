@@ -1,0 +1,248 @@
+"""Writes into each unit what its own text does: calls, references, property changes, outside uses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import cast
+
+from msgspec.structs import replace
+
+from assay.forms.analysis import supplies
+from assay.forms.analysis.code.model import Action, Effect, Node
+from assay.forms.analysis.code.program import Program
+from assay.forms.analysis.code.share import state
+from assay.forms.analysis.code.sql import SqlFacts
+from assay.forms.analysis.digests.records import ROOT, Query, Text
+from assay.forms.analysis.form.names import Miss, variable_kind
+from assay.forms.analysis.gaps import Unknown, unknown
+from assay.forms.analysis.knowledge import builtins
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.knowledge.triggers import PROCESS_OF
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import (
+    Access,
+    BuiltinCall,
+    Call,
+    ExternalKind,
+    ExternalUse,
+    Locator,
+    PropertyChange,
+    Reference,
+)
+from assay.forms.sources.files import Resolution, export_name
+from assay.forms.sources.names import stem_of
+
+_OUTSIDE: dict[str, tuple[str, str]] = {
+    "form": ("opens", "the form"),
+    "menu": ("switches to", "the menu"),
+    "report": ("runs", "the report"),
+    "host": ("runs", "an operating-system command"),
+    "file": ("uses", "a file"),
+    "ole": ("uses", "OLE automation"),
+    "web": ("opens", "a web address"),
+    "java": ("calls", "Java"),
+    "native": ("calls", "native code"),
+}
+_FOLDER_VARIABLE = re.compile(r"^\{[^{}]{0,80}(PATH|DIR|FOLDER)[^{}]{0,80}\}", re.IGNORECASE)
+_NAMED_OUTSIDE = ("form", "menu", "report")
+
+
+class UnitFacts:
+    def __init__(
+        self, study: Study, program: Program, node: Node, lacking: Sequence[Resolution]
+    ) -> None:
+        self.study = study
+        self.node = node
+        self.unit = node.unit
+        self.lacking = lacking
+        self.sql = SqlFacts(study, program, node)
+
+    def record(self) -> None:
+        node = self.node
+        handlers = {
+            "set": self._change,
+            "use": self._use,
+            "name": self._name,
+            "external": self._external,
+            "sql": self.sql.dynamic,
+        }
+        for happening in node.happenings:  # Dynamic SQL adds the calls that it makes.
+            if isinstance(happening, Action):
+                self._call(happening)
+            elif isinstance(happening, Query):
+                self.sql.static(happening)
+            elif isinstance(happening, Effect) and happening.kind in handlers:
+                if not node.hands_over(happening):
+                    handlers[happening.kind](happening)
+        if self.unit.origin != "database":
+            for name, line in dict.fromkeys(node.body.bind_reads):
+                self._refer(name, "read", line, ROOT)
+            for name, line in dict.fromkeys(node.body.bind_sets):
+                self._refer(name, "set", line, ROOT)
+        self._note_unread_text()
+
+    def _note_unread_text(self) -> None:
+        node, unit = self.node, self.unit
+        if unit.status == "wrapped":
+            node.doubt(ROOT, unknown(causes.WRAPPED_CODE, unit.locator, name=unit.name))
+        for line, reason in node.digest.unparsed:
+            if node.body.line <= line <= node.body.end_line or node.body.kind == "body":
+                at = node.at(line) if node.member else replace(unit.locator, line=line)
+                node.doubt(ROOT, unknown(causes.PARTIAL_UNIT, at, name=unit.key, reason=reason))
+
+    def _call(self, action: Action) -> None:
+        node, name, at = self.node, action.name, self.node.at(action.line)
+        if action.resolution != "builtin":
+            targets = [target.key for target in action.targets]
+            self.unit.calls.append(Call(name, at, action.resolution, targets))
+            if action.resolution == "unresolved":
+                self._unresolved(action)
+            if action.resolution != "oracle_supplied":
+                node.steps.append(action)
+            return
+        is_stored = self.unit.origin == "database"
+        if name == builtins.SESSION_COMMIT:
+            self.sql.end_session_work(builtins.COMMIT, action.arm, name, at)
+        elif name in builtins.STATEMENTS and (is_stored or name not in PROCESS_OF):
+            self.sql.end_session_work(name, action.arm, node.key if is_stored else "Code", at)
+        elif name in PROCESS_OF:
+            node.steps.append(action)
+        is_named = name in builtins.NAMED_OBJECT or name in PROCESS_OF or name.endswith("_TIMER")
+        target = action.symbol(0) if is_named else ""
+        self.unit.builtins.append(BuiltinCall(name.removesuffix(" statement"), at, target))
+
+    def _unresolved(self, action: Action) -> None:
+        lacking = None if self.unit.origin == "database" else self.lacking
+        self.node.doubt(
+            action.arm, unresolved_call(action.name, self.node.at(action.line), lacking)
+        )
+        self.node.share(action.arm).unresolved[action.name] = None
+
+    def _find(self, kind: str, name: str, line: int, arm: int, *, must: bool = True) -> str | None:
+        node = self.node
+        key = self.study.names.find(kind, name, node.block)
+        if key is None and must:
+            miss = Miss(kind, name, node.at(line))
+            gap = self.study.names.doubt(miss)
+            node.misses.append(miss)
+            node.share(arm).gaps[gap.gap_id] = gap.cause.kind
+        return key
+
+    def _refer(self, name: str, access: Access, line: int, arm: int, via: str = "") -> None:
+        kind, at = variable_kind(name), self.node.at(line)
+        if "{" not in name and not name.isdecimal():
+            if kind == "item":
+                name = self._find(kind, name, line, arm) or name
+            elif kind == "parameter":
+                self._find(kind, name.partition(".")[2], line, arm)
+        self.unit.references.append(Reference(kind, name, access, at, via))
+        if access == "set" and kind in ("global", "parameter"):
+            share = self.node.share(arm)
+            state(share.side_effects, f"{'Erases' if via == 'ERASE' else 'Sets'} {name}.", at)
+            share.deeds["sets", name] = None
+
+    def _use(self, effect: Effect) -> None:
+        access: Access = "read" if effect.detail == "read" else "set"
+        for text in effect.subject:
+            if text.written.strip():
+                via = effect.builtin or effect.via
+                self._refer(_name_in(text).lstrip(":"), access, effect.line, effect.arm, via)
+
+    def _name(self, effect: Effect) -> None:
+        # Shared code looks objects up to learn whether the form at hand has them.
+        must = self.unit.origin == "form" or not (effect.builtin or effect.via).startswith("FIND_")
+        for text in effect.subject:
+            if text.literal and text.literal.strip():
+                self._find(effect.detail, _name_in(text), effect.line, effect.arm, must=must)
+
+    def _change(self, effect: Effect) -> None:
+        node, kind, at = self.node, effect.detail, self.node.at(effect.line)
+        name = _worded(effect.second)
+        name = builtins.CURRENT_PROPERTY.get(name, name)
+        value = _worded(effect.third, keep_case=True)
+        share = node.share(effect.arm)
+        for text in effect.subject:
+            target = text.symbol if text.symbol == "FORMS_MDI_WINDOW" else _name_in(text)
+            key = self.study.names.find(kind, target, node.block) if text.literal else None
+            arms = (effect.arm, max(text.arm, ROOT))
+            change = PropertyChange(
+                kind, key or target, name, value, at, effect.builtin or effect.via
+            )
+            change.condition, change.resolved = node.flow.joint(arms, effect.when), key is not None
+            self.unit.property_changes.append(change)
+            if text.literal is None and kind in ("item", "block") and name in builtins.PERMISSIONS:
+                gap = unknown(causes.COMPUTED_TARGET, at, name=node.key, via=change.via)
+                node.doubt(effect.arm, gap)
+        state(share.side_effects, f"Changes the {kind} property {name}.", at)
+        share.deeds["changes", f"{kind} properties"] = None
+        if kind == "block" and name in builtins.STATEMENT_AROUND:
+            clause = replace(effect, via=name, subject=effect.third)
+            self.sql.dynamic(clause, builtins.STATEMENT_AROUND[name])
+
+    def _external(self, effect: Effect) -> None:
+        node, at, kind = self.node, self.node.at(effect.line), cast(ExternalKind, effect.detail)
+        via, share = effect.builtin or effect.via, node.share(effect.arm)
+        verb, noun = _OUTSIDE[kind]
+        for text in effect.subject:
+            condition = node.flow.joint((effect.arm, max(text.arm, ROOT)), effect.when)
+            use = ExternalUse(kind, via, str(text), at, condition)
+            what = noun
+            if kind in _NAMED_OUTSIDE:
+                what = f"{noun} {self._resolve_outside(use, text, effect.arm)}"
+            if text.pieces or not any(e.via == via for e in self.unit.external_uses[-8:]):
+                self.unit.external_uses.append(use)
+            state(share.side_effects, f"{verb.capitalize()} {what} ({via}).", at)
+            share.deeds[verb, what] = None
+
+    def _resolve_outside(self, use: ExternalUse, text: Text, arm: int) -> str:
+        """The name of a form, menu or report. A computed folder before it does no harm."""
+        node, study, at = self.node, self.study, use.locator
+        name = module_name(use.target)
+        if not name:
+            node.doubt(arm, unknown(causes.COMPUTED_TARGET, at, name=node.key, via=use.via))
+            return str(text)
+        if use.kind == "report":
+            name = study.report_files.get(name, name)
+            node.doubt(arm, unknown(causes.MISSING_REPORT, at, [f"{name.lower()}.rdf"], name=name))
+        elif use.kind == "form":
+            found = study.supplies.bundle.resolve("form", name, study.export.file)
+            node.doubt(arm, study.supplies.lack(found, supplies.CALLED_FORM, at))
+            if found.file:
+                use.resolved_path, use.resolved_module = found.file.path, found.file.name
+        return use.resolved_module or name
+
+
+def unresolved_call(name: str, at: Locator, lacking: Sequence[Resolution] | None) -> Unknown:
+    """`lacking` holds the libraries that might define it; None if only the database can."""
+    wanted = [*dict.fromkeys(export_name("library", e.name) for e in lacking or ())]
+    wanted.append(causes.SCHEMA_DDL)
+    for start, library in builtins.VENDOR_LIBRARIES if lacking is not None else ():
+        if name.startswith(start):
+            wanted = [export_name("library", library)]
+    action = f"Supply its source, which may be in {' or '.join(wanted)}."
+    return unknown(causes.UNRESOLVED_CALL, at, wanted, name=name, action=action)
+
+
+def module_name(target: str) -> str:
+    """The module that a path names; empty if a computed piece is part of its name."""
+    name = stem_of(_FOLDER_VARIABLE.sub("", target))
+    return "" if "{" in name or "}" in name else name.partition(".")[0]
+
+
+def _name_in(text: Text) -> str:
+    """An object's name in upper case, with any computed piece in braces, as it is written."""
+    pieces = (
+        piece.text.upper() if piece.kind in ("text", "number") else f"{{{piece.text}}}"
+        for piece in text.pieces
+    )
+    return "".join(pieces).strip()
+
+
+def _worded(value: Sequence[Text], *, keep_case: bool = False) -> str:
+    def word(text: Text) -> str:
+        if text.literal is not None and keep_case:
+            return text.literal or "NULL"
+        return builtins.TRUTH.get(text.symbol or "", text.symbol or str(text))
+
+    return " or ".join(dict.fromkeys(map(word, value)))

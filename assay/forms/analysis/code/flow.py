@@ -1,0 +1,103 @@
+"""Questions about a routine's arms: under what condition, in which handler, on which call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from assay.forms.analysis.digests.conditions import unwrapped
+from assay.forms.analysis.digests.records import NONE, Arm
+
+Bindings = Mapping[str, str]  # The parameters whose values a call makes known, in upper case.
+
+
+def decide(arm: Arm, bindings: Bindings) -> bool | None:
+    """Whether an arm is entered, if the bindings settle it."""
+    results = [
+        (bindings[test.parameter] in test.values) == test.holds
+        for test in arm.tests
+        if test.parameter in bindings
+    ]
+    if not all(results):
+        return False
+    return True if arm.only_tests and len(results) == len(arm.tests) else None
+
+
+def conjunction(conditions: Iterable[str]) -> str:
+    parts = [condition for condition in conditions if condition]
+    return unwrapped(parts[0]) if len(parts) == 1 else " AND ".join(parts)
+
+
+class Flow:
+    def __init__(self, arms: Sequence[Arm]) -> None:
+        self.arms = arms
+        self._conditions: dict[int, str] = {}
+        self.tested: list[int] = []  # For each arm, the nearest one that tests a parameter.
+        for index, arm in enumerate(arms):
+            self.tested.append(index if arm.tests or not index else self.tested[arm.parent])
+
+    def iter_lineage(self, arm: int) -> Iterator[int]:
+        """An arm and those around it, innermost first."""
+        while arm != NONE:
+            yield arm
+            arm = self.arms[arm].parent
+
+    def home(self, arm: int) -> int:
+        """The arm itself, or the one around it if it is a mere BEGIN and END."""
+        while self.arms[arm].kind == "block":
+            arm = self.arms[arm].parent
+        return arm
+
+    def within(self, arm: int, outer: int) -> bool:
+        """Whether `outer` has been entered whenever `arm` is."""
+        outer = self.home(outer)
+        while arm > outer:  # An arm is opened after its parent.
+            arm = self.arms[arm].parent
+        return arm == outer
+
+    def exclusive(self, one: int, other: int) -> bool:
+        """Whether two arms lie in different branches of one IF or CASE."""
+        while one != other:
+            one, other = max(one, other), min(one, other)
+            inner, outer = self.arms[one], self.arms[other]
+            if inner.choice == outer.choice != NONE:
+                return True
+            one = inner.parent
+        return False
+
+    def enclosing(self, *arms: int) -> list[Arm]:
+        """Every arm that must be entered to reach these, outermost first."""
+        indexes = {index for arm in arms for index in self.iter_lineage(arm)}
+        return [self.arms[index] for index in sorted(indexes)]
+
+    def condition(self, arm: int) -> str:
+        if arm not in self._conditions:
+            self._conditions[arm] = conjunction(each.condition for each in self.enclosing(arm))
+        return self._conditions[arm]
+
+    def joint(self, arms: tuple[int, ...], extra: str = "") -> str:
+        """The condition under which all of these arms are entered, and `extra` holds."""
+        deepest = max(arms)
+        if not extra and all(self.within(deepest, arm) for arm in arms):
+            return self.condition(deepest)
+        return conjunction([*(each.condition for each in self.enclosing(*arms)), extra])
+
+    def handler_around(self, arm: int) -> Arm | None:
+        arms = (self.arms[index] for index in self.iter_lineage(arm))
+        return next((each for each in arms if each.kind == "handler"), None)
+
+    def catcher(self, arm: int, exception: str) -> int:
+        """The handler of this routine that catches an exception raised in `arm`, or NONE."""
+        for index in self.iter_lineage(arm):
+            for handler in self.arms[index].handlers:
+                names = self.arms[handler].exceptions
+                if exception in names or "OTHERS" in names:
+                    return handler
+        return NONE
+
+    def skipped(self, bindings: Bindings) -> frozenset[int]:
+        """The arms that a call with these bindings never enters."""
+        dead: set[int] = set()
+        for index, arm in enumerate(self.arms if bindings else ()):
+            if arm.parent in dead or (arm.tests and decide(arm, bindings) is False):
+                dead.add(index)
+        return frozenset(dead)

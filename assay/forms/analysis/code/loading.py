@@ -1,0 +1,257 @@
+"""Takes in the code of a form, of its libraries and of its menu, each with its search order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+from assay.forms.analysis import supplies
+from assay.forms.analysis.code.model import Node
+from assay.forms.analysis.code.program import Namespace, Program
+from assay.forms.analysis.digests.records import Digest
+from assay.forms.analysis.form.blocks import SUBQUERY
+from assay.forms.analysis.form.properties import squeezed, upper
+from assay.forms.analysis.gaps import unknown
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.knowledge.names import is_builtin
+from assay.forms.analysis.knowledge.triggers import OPERATION_OF, resembled_event
+from assay.forms.analysis.study import Study
+from assay.forms.analysis.supplies import Availability
+from assay.forms.evidence import (
+    AttachedLibrary,
+    Block,
+    Library,
+    Locator,
+    Menu,
+    MenuEntry,
+    Unit,
+    UnitKind,
+    UnitOrigin,
+)
+from assay.forms.sources.files import Reference, Resolution, SourceFile
+from assay.forms.sources.model import FormsObject, Module
+from assay.forms.sources.references import library_name
+
+_KINDS: dict[str, UnitKind] = {
+    **{kind: kind for kind in get_args(UnitKind)},
+    "type_spec": "package_spec",
+    "type_body": "package_body",
+}
+_HIERARCHIES: dict[str, Literal["before", "after"]] = {"Before": "before", "After": "after"}
+
+
+class Loader:
+    def __init__(self, study: Study, program: Program) -> None:
+        self.study = study
+        self.program = program
+        self.triggers: dict[tuple[str, str], Node] = {}  # By scope and name.
+        self.property_code: dict[str, list[Node]] = {}  # By block, item, or `GROUP name`.
+        self.lacking: list[Resolution] = []  # Libraries with no readable text.
+        self._libraries: dict[str, tuple[Namespace, Sequence[Reference]]] = {}
+        self._search: list[Namespace] = []
+
+    def load(self) -> None:
+        study, module, export = self.study, self.study.module, self.study.export
+        self._search.append(Namespace("program_unit"))
+        module.attached_libraries = self._attach_all(export, self._search)
+        for element in study.form.all("ProgramUnit"):
+            module.program_units.append(self._program_unit(export, element, self._search, ""))
+        self._add_triggers(study.form, "FORM")
+        for block in module.blocks:
+            block.triggers = self._add_triggers(study.elements[block.name], block.name)
+            self._add_block_queries(block)
+            for key in block.items:
+                study.items[key].triggers = self._add_triggers(study.elements[key], key)
+                self._add_item_code(key)
+        for group in module.record_groups:
+            if group.query.strip() and group.group_type != "Static":
+                digest = study.digests.query(group.query)
+                node = self._add_property(f"GROUP {group.name}", "", "query", group.query, digest)
+                group.unit = node.unit.key
+        for reference in export.references:
+            if reference.kind == "menu" and reference.why == "menu":
+                found = study.supplies.bundle.resolve("menu", reference.name, export.file)
+                module.menus.append(self.add_menu(found, study.at(module.module_id)))
+        if not module.menus and upper(study.form, "MenuModule"):
+            module.menus.append(Menu(name=upper(study.form, "MenuModule"), availability="built_in"))
+
+    def attach(self, found: Resolution, at: Locator, search: list[Namespace]) -> Availability:
+        """Put a library in `search`, then those that it attaches, and say if it is at hand."""
+        study = self.study
+        verdicts: list[Availability] = []
+        pending = [(found, at)]
+        while pending:
+            found, at = pending.pop()
+            availability = study.supplies.expect(found, supplies.LIBRARY, [at])
+            loaded = self._library(found.file, search) if found.file else None
+            verdicts.append("unparseable" if found.file and not loaded else availability)
+            if found.file is None or loaded is None:
+                self.lacking.append(found)
+            elif loaded[0] not in search:
+                search.append(loaded[0])
+                for each in reversed(loaded[1]):
+                    inner = study.supplies.bundle.resolve("library", each.name, found.file)
+                    pending.append((inner, Locator(found.file.path, line=each.line)))
+        return verdicts[0]
+
+    def add_menu(self, found: Resolution, at: Locator) -> Menu:
+        study = self.study
+        menu = Menu(name=found.name, availability=study.supplies.expect(found, supplies.MENU, [at]))
+        export = study.supplies.module(found.file) if found.file else None
+        if export is None:
+            return menu
+        menu.path, prefix, search = export.file.path, f"{menu.name}:", [Namespace("program_unit")]
+        self._attach_all(export, search)
+        for element in export.root.all("ProgramUnit"):
+            menu.units.append(self._program_unit(export, element, search, prefix))
+        owners = [(each.name, item) for each in export.root.all("Menu") for item in each.children]
+        for owner, element in (("MENU", export.root), *owners):
+            key = ""
+            if element.kind in ("MenuModule", "MenuItem") and element.code().value:
+                name = "STARTUP" if element is export.root else element.name
+                unit = self._unit(export, element, f"{prefix}{owner}.{name}", "menu_item", "menu")
+                unit.name, unit.scope = name, owner
+                self.program.add(unit, study.digests.code(unit.text), search)
+                menu.units.append(unit)
+                key = unit.key
+            if element.kind == "MenuItem":
+                label, submenu = squeezed(element.get("Label")), upper(element, "SubMenuName")
+                menu.entries.append(MenuEntry(owner, element.name, label, submenu, key))
+        return menu
+
+    def _attach_all(self, export: Module, search: list[Namespace]) -> list[AttachedLibrary]:
+        attached = []
+        for element in export.root.all("AttachedLibrary"):
+            at = Locator(export.file.path, symbol=element.name)
+            found = self.study.supplies.bundle.resolve(
+                "library", library_name(element), export.file
+            )
+            record = AttachedLibrary(name=element.name, locator=at)
+            record.location = element.get("LibraryLocation")
+            record.availability = self.attach(found, at, search)
+            attached.append(record)
+        return attached
+
+    def _library(
+        self, file: SourceFile, search: list[Namespace]
+    ) -> tuple[Namespace, Sequence[Reference]] | None:
+        """A library sees its own units first, and at run time whatever is attached beside it."""
+        if file.path in self._libraries:
+            return self._libraries[file.path]
+        digest = self.study.supplies.library(file)
+        if digest is None:
+            return None
+        space, references = Namespace("library"), self.study.supplies.bundle.text(file).references
+        library = Library(name=file.stem, path=file.path, attaches=[e.name for e in references])
+        for kind, name, line, text in digest.units:
+            unit = Unit(
+                key=f"{library.name}:{name}" + " (spec)" * (kind == "package_spec"),
+                name=name,
+                scope="PROGRAM_UNIT",
+                kind=_KINDS.get(kind, "procedure"),
+                origin="library",
+                locator=Locator(file.path),
+                file_line=line,
+                text=text,
+            )
+            self.program.add(unit, self.study.digests.code(text), search, space)
+            library.units.append(unit)
+        self.study.module.libraries.append(library)
+        self._libraries[file.path] = space, references
+        return space, references
+
+    def _unit(
+        self, export: Module, element: FormsObject, key: str, kind: UnitKind, origin: UnitOrigin
+    ) -> Unit:
+        code = element.code()
+        return Unit(
+            key=key,
+            name=element.name,
+            scope="PROGRAM_UNIT",
+            kind=kind,
+            origin=origin,
+            locator=Locator(export.file.path),
+            text=code.value or "",
+            status="missing" if code.value is None else "parsed",
+            inherited_from=code.parent,
+        )
+
+    def _program_unit(
+        self, export: Module, element: FormsObject, search: list[Namespace], prefix: str
+    ) -> Unit:
+        digest = self.study.digests.code(element.code().value or "")
+        declared = element.get("ProgramUnitType").lower().replace(" ", "_")
+        kind = _KINDS.get(digest.kind) or _KINDS.get(declared, "procedure")
+        key = prefix + element.name + " (spec)" * (kind == "package_spec")
+        unit = self._unit(export, element, key, kind, "menu" if prefix else "form")
+        self._note_missing(self.program.add(unit, digest, search, search[0])[0], element)
+        return unit
+
+    def _add_triggers(self, owner: FormsObject, scope: str) -> list[str]:
+        keys = []
+        for element in owner.all("Trigger"):
+            name = element.name
+            unit = self._unit(self.study.export, element, f"{scope}.{name}", "trigger", "form")
+            unit.scope, unit.user_named = scope, name not in OPERATION_OF
+            unit.hierarchy = _HIERARCHIES.get(element.get("ExecuteHierarchy"), "override")
+            unit.fires_in_query_mode = element.flag("FireInQuery") is not False
+            unit.resembles = resembled_event(name) if unit.user_named else ""
+            digest = self.study.digests.code(unit.text)
+            if digest.sole_statement == "NULL" or is_builtin(digest.sole_statement):
+                unit.passes_through = digest.sole_statement
+            nodes = self._add(unit, digest, "" if owner is self.study.form else scope)
+            self._note_missing(nodes[0], element)
+            self.triggers.setdefault((scope, name), nodes[0])
+            self.study.module.triggers.append(unit)
+            keys.append(unit.key)
+        return keys
+
+    def _add(self, unit: Unit, digest: Digest, owner: str) -> list[Node]:
+        nodes = self.program.add(unit, digest, self._search)
+        for node in nodes:
+            node.block, node.item = owner.partition(".")[0], owner if "." in owner else ""
+        return nodes
+
+    def _note_missing(self, node: Node, element: FormsObject) -> None:
+        if node.unit.status == "missing":
+            wanted = self.study.wanted_parents(element)
+            words = {"name": node.unit.key, "parent": node.unit.inherited_from}
+            node.doubt(0, unknown(causes.MISSING_CODE, node.unit.locator, wanted, **words))
+
+    def _add_block_queries(self, block: Block) -> None:
+        if block.database_block is False:
+            return
+        digests, table = self.study.digests, "".join(block.tables)
+        if block.source_type == SUBQUERY and block.query_source:
+            digest = digests.query(block.query_source)
+            self._add_property(block.name, "SOURCE", "query", block.query_source, digest)
+        alias = block.properties.get("Alias", "")
+        for name, text in (("WHERE", block.where), ("ORDER BY", block.order_by)):
+            if text:
+                is_whole = name == "WHERE" or text.upper().startswith("ORDER ")
+                digest = digests.clause(text if is_whole else f"{name} {text}", table, alias)
+                self._add_property(block.name, name, "query", text, digest)
+
+    def _add_item_code(self, key: str) -> None:
+        element, digests = self.study.elements[key], self.study.digests
+        if element.get("CalculateMode") == "Formula" and (formula := element.get("Formula")):
+            self._add_property(key, "FORMULA", "formula", formula, digests.formula(formula))
+        if (query := element.get("TreeDataQuery")).strip():
+            self._add_property(key, "TREE", "query", query, digests.query(query))
+
+    def _add_property(
+        self, owner: str, part: str, kind: UnitKind, text: str, digest: Digest
+    ) -> Node:
+        name = owner.removeprefix("GROUP ")
+        unit = Unit(
+            key=f"{name} ({part.lower() or 'record group'})",
+            name=part or name,
+            scope=owner if part else "FORM",
+            kind=kind,
+            locator=Locator(self.study.export.file.path),
+            text=text,
+        )
+        node = self._add(unit, digest, owner if part else "")[0]
+        self.study.module.property_code.append(unit)
+        self.property_code.setdefault(owner, []).append(node)
+        return node

@@ -1,0 +1,121 @@
+"""The messages of one routine: their words, their codes, and the codes that have no words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from assay.forms.analysis.code.model import Effect, Node
+from assay.forms.analysis.code.speech import has_words
+from assay.forms.analysis.digests.records import ROOT, Text
+from assay.forms.analysis.gaps import note, unknown
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.knowledge.messages import LEADING_CODE, MESSAGE_CODE, SEVERITY_OF_STYLE
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import Alert, Message, Severity, machine_key
+
+
+class Said(NamedTuple):
+    message: Message
+    effect: Effect
+    arms: tuple[int, int]  # Where it is shown, and where its text was chosen.
+
+
+class Messages:
+    def __init__(self, study: Study, node: Node, worded_alerts: Container[str]) -> None:
+        self.study = study
+        self.node = node
+        self._worded_alerts = worded_alerts
+        self._seen: Counter[tuple[str, str]] = Counter()
+
+    def alert(self, effect: Effect) -> Alert | None:
+        is_one = len(effect.second) == 1
+        return self.study.alerts.get(effect.second[0].symbol or "") if is_one else None
+
+    def record(self, effect: Effect) -> list[Said]:
+        node = self.node
+        is_worded = any(has_words(text.written) for text in effect.subject)
+        if node.hands_over(effect) and not is_worded:
+            text = f"{node.member or node.key} shows the text that it is given, so it is a wrapper."
+            node.notes.append(note("wrapper", text, node.at(effect.line)))
+            return []
+        if effect.basis != "fact":
+            text = f"{effect.via} has no source here, and is taken to show what it is given."
+            node.notes.append(note("wrapper", text, basis=effect.basis))
+        return list(
+            self._iter_texts(effect) if effect.subject or effect.third else self._own(effect)
+        )
+
+    def _iter_texts(self, effect: Effect) -> Iterator[Said]:
+        given = (text.literal or "" for text in effect.third)
+        given_code = " or ".join(filter(None, given))
+        texts = effect.subject or (Text(()),)
+        worded = [text for text in texts if has_words(text.written)]
+        for text in texts:
+            code, words, source = _code_in(text), str(text).strip(), effect.via
+            if text in worded:
+                leading = LEADING_CODE.match(words)
+                code = given_code or code or (leading[1] if leading else "")
+                yield self._add(effect, text, words, code, is_own=True)
+            elif code or (given_code and "{" not in words):
+                lookups = (p.text.partition("(")[0].upper() for p in text.pieces if p.key)
+                said = self._add(effect, text, "", code or given_code)
+                names = {"code": said.message.code, "via": next(lookups, source).strip()}
+                gap = unknown(causes.MESSAGE_CODE, said.message.locator, **names)
+                self.node.doubt(effect.arm, gap)
+                yield said
+            elif "{" in words and not worded:
+                yield self._add(effect, text, words, given_code)
+
+    def _own(self, effect: Effect) -> Iterator[Said]:
+        """An alert that is shown with no text given."""
+        for text in effect.second:
+            alert = self.study.alerts.get(text.symbol or "")
+            if alert and alert.message.strip():
+                said = self._add(effect, text, alert.message.strip(), "")
+                said.message.alert, said.message.severity = alert.name, _severity(effect, alert)
+                yield said
+            elif alert and alert.name not in self._worded_alerts:
+                said = self._add(effect, text, "", "")
+                gap = unknown(causes.SILENT_ALERT, said.message.locator, name=alert.name)
+                self.node.doubt(effect.arm, gap)
+                yield said
+
+    def _add(self, effect: Effect, text: Text, words: str, code: str, is_own: bool = False) -> Said:
+        node, alert, arms = self.node, self.alert(effect), (effect.arm, max(text.arm, ROOT))
+        self._seen[code, words] += 1
+        message = Message(
+            machine_key("FACT", "message", node.key, code, words, str(self._seen[code, words])),
+            words,
+            node.at(effect.line),
+            effect.via,
+            code,
+            alert.name if alert else "",
+            _severity(effect, alert),
+            node.flow.joint(arms, effect.when),
+            effect.basis,
+            reachable=False,
+        )
+        (node.unit.messages if is_own else node.unit.indirect_messages).append(message)
+        node.share(effect.arm).messages[message.fact_id] = message
+        return Said(message, effect, arms)
+
+
+def _severity(effect: Effect, alert: Alert | None) -> Severity:
+    if effect.severity != "unknown" or alert is None:
+        return effect.severity
+    return SEVERITY_OF_STYLE.get(alert.style, "unknown")
+
+
+def _code_in(text: Text) -> str:
+    """A message's number, or what a function is given to look its text up by."""
+    for piece in text.pieces:
+        if piece.kind == "code":
+            return piece.text
+        if piece.key and piece.key.kind != "parameter":
+            key = piece.key.text.upper()
+            if MESSAGE_CODE.fullmatch(key) or (len(text.pieces) == 1 and " " not in key):
+                return piece.key.text
+    literal = (text.literal or "").strip()
+    return literal if literal.isdecimal() and MESSAGE_CODE.fullmatch(literal) else ""

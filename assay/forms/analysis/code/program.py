@@ -1,0 +1,271 @@
+"""All the code that a module can reach, and what each name in it means.
+
+Forms looks for a name among local declarations, then program units, then attached libraries in
+their order, then its built-ins, and last in the database. Stored code is read only when named.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple, get_args
+
+from assay.forms.analysis.code.model import Action, Node
+from assay.forms.analysis.database.schema import Schema
+from assay.forms.analysis.digests import Digests
+from assay.forms.analysis.digests.records import NONE, Digest, Invoke, Query, Value
+from assay.forms.analysis.knowledge.builtins import CURRENT_NAME, STATEMENTS
+from assay.forms.analysis.knowledge.names import CONSTANT, is_builtin
+from assay.forms.analysis.knowledge.standard import STANDARD_FUNCTIONS, is_supplied
+from assay.forms.evidence import Locator, Resolution, Routine, Unit, UnitKind
+from assay.forms.plsql.ddl import records as ddl
+
+_KIND_OF_STORED: dict[str, UnitKind] = {
+    **{kind: kind for kind in get_args(UnitKind)},
+    "type": "package_spec",
+    "type_body": "package_body",
+}
+
+
+class Namespace:
+    """What one module, library or stored object defines. Members go by PACKAGE.MEMBER."""
+
+    def __init__(self, resolution: Resolution) -> None:
+        self.resolution = resolution
+        self.units: set[str] = set()
+        self.routines: dict[str, list[Node]] = {}
+        self.opaque: dict[str, Node] = {}
+        self.declared: set[str] = set()
+        self.data: set[str] = set()
+        self.constants: dict[str, Value] = {}
+        self.cursors: dict[str, tuple[Node, Query]] = {}
+
+
+class Found(NamedTuple):
+    space: Namespace
+    name: str  # As that namespace knows it.
+
+
+class Program:
+    def __init__(self, digests: Digests, schema: Schema) -> None:
+        self.digests = digests
+        self.schema = schema
+        self.nodes: list[Node] = []
+        self.entry: dict[str, Node] = {}  # By unit key: what runs when the unit does.
+        self.stored_units: list[Unit] = []
+        self.stored_objects: list[ddl.Code | ddl.Trigger] = []
+        self._search: dict[str, tuple[Sequence[Namespace], Sequence[Namespace]]] = {}
+        self._siblings: dict[str, list[Node]] = {}
+        self._keys: Counter[str] = Counter()
+        self._stored: dict[str, Namespace] = {}
+        self._stored_names: dict[tuple[str, str], Found | None] = {}
+        self._stored_triggers: dict[str, Node] = {}
+
+    def add(
+        self, unit: Unit, digest: Digest, search: Sequence[Namespace], home: Namespace | None = None
+    ) -> list[Node]:
+        """Take in a unit that `home` offers to others. Its names are sought there, then in `search`."""
+        unit.key = self._unique(unit.key)
+        unit.locator = Locator(unit.locator.path, unit.key, 1 if unit.text else 0)
+        _describe(unit, digest)
+        nodes = self._siblings[unit.key] = self._nodes(unit, digest)
+        self._search[unit.key] = [home] if home else [], search
+        self.nodes += nodes
+        defines_routine = digest.kind in ("procedure", "function") and len(nodes) > 1
+        self.entry[unit.key] = nodes[1] if defines_routine else nodes[0]
+        if home is not None:
+            _offer(home, unit, nodes)
+        return nodes
+
+    def stored_trigger(self, trigger: ddl.Trigger) -> Node:
+        if trigger.qualified not in self._stored_triggers:
+            self._stored_triggers[trigger.qualified] = self._add_stored(trigger, None)[0]
+        return self._stored_triggers[trigger.qualified]
+
+    def stored_code(self, code: ddl.Code) -> Namespace:
+        """A stored routine, or a package with both of its parts."""
+        if code.qualified not in self._stored:
+            space = self._stored[code.qualified] = Namespace("database")
+            for part in self.schema.parts_of(code):
+                self._add_stored(part, space)
+        return self._stored[code.qualified]
+
+    def resolve(self, node: Node, call: Invoke) -> Action | None:
+        """What a name in `node` calls; None if it is data, a constant or a standard function."""
+        name, in_database = call.name, node.unit.origin == "database"
+        action = Action(call.line, call.arm, name, call.arguments, "unresolved")
+        action.is_statement = call.form == "statement"
+        found = None if call.local != NONE else self._find(node, name)
+        if call.local != NONE:
+            action.resolution = "local"
+            action.targets = _fitting(self._overloads(node, call.local), call)
+        elif found:
+            return _member(found, action, call)
+        elif name in STATEMENTS or name == "RAISE_APPLICATION_ERROR":
+            action.resolution = "builtin"
+        elif is_builtin(name) and not in_database:
+            action.resolution, action.name = "builtin", CURRENT_NAME.get(name, name)
+        elif name in STANDARD_FUNCTIONS and not action.is_statement:
+            return None
+        elif found := self._find_stored(node.schema, name):
+            return _member(found, action, call)
+        elif not _is_surely_call(node, call):
+            return None
+        elif is_supplied(name):
+            action.resolution = "oracle_supplied"
+        return action
+
+    def resolve_in_database(self, schema: str, call: Invoke) -> Action | None:
+        """What a name calls in text that the database itself compiles."""
+        action = Action(call.line, call.arm, call.name, call.arguments, "unresolved")
+        if found := self._find_stored(schema, call.name):
+            return _member(found, action, call)
+        is_call = call.form == "statement" and not is_supplied(call.name)
+        return action if is_call else None
+
+    def constant(self, node: Node, name: str) -> Value | None:
+        found = self._find(node, name) or ("." in name and self._find_stored(node.schema, name))
+        return found.space.constants.get(found.name) if found else None
+
+    def cursor(self, node: Node, name: str) -> tuple[Node, Query] | None:
+        found = self._find(node, name) or self._find_stored(node.schema, name)
+        return found.space.cursors.get(found.name) if found else None
+
+    def _unique(self, key: str) -> str:
+        self._keys[key] += 1
+        return key if self._keys[key] == 1 else f"{key}#{self._keys[key]}"
+
+    def _nodes(self, unit: Unit, digest: Digest) -> list[Node]:
+        is_package = unit.kind.startswith("package")
+        root = Node(unit.key, unit, digest, digest.routines[0])
+        root.is_opaque = unit.status in ("missing", "wrapped")
+        nodes = [root]
+        for body in digest.routines[1:]:
+            owner = nodes[body.owner]
+            if len(nodes) == 1 and digest.kind in ("procedure", "function"):
+                nodes.append(Node(unit.key, unit, digest, body))
+                unit.signature = body.signature
+                continue
+            node = Node(self._unique(f"{owner.key}.{body.name}"), unit, digest, body, owner.member)
+            if is_package and owner is root and body.kind != "body":
+                node.member, node.initializer = node.key, root
+                lines = body.line, body.end_line
+                unit.routines.append(
+                    Routine(node.key, body.name, body.kind, *lines, body.signature)
+                )
+            nodes.append(node)
+        return nodes
+
+    def _overloads(self, node: Node, first: int) -> list[Node]:
+        nodes = self._siblings[node.unit.key]
+        return [nodes[index] for index in (first, *nodes[first].body.overloads)]
+
+    def _find(self, node: Node, name: str) -> Found | None:
+        unit, head = node.unit, name.partition(".")[0]
+        for space in chain(*self._search[unit.key]):
+            if unit.kind == "package_body":
+                own = f"{unit.name}.{head}"
+                if own in space.data or own in space.declared:
+                    return Found(space, f"{unit.name}.{name}")
+            if head in space.units:
+                return Found(space, name)
+        return None
+
+    def _find_stored(self, schema: str, name: str) -> Found | None:
+        key = (name, schema)
+        if key not in self._stored_names:
+            self._stored_names[key] = None
+            parts = name.split(".")
+            for length in (1, 2)[: len(parts)]:
+                code = self.schema.code(".".join(parts[:length]), key[1])
+                if code:
+                    inner = ".".join((code.name, *parts[length:]))
+                    self._stored_names[key] = Found(self.stored_code(code), inner)
+                    break
+        return self._stored_names[key]
+
+    def _add_stored(self, source: ddl.Code | ddl.Trigger, space: Namespace | None) -> list[Node]:
+        kind = _KIND_OF_STORED[source.kind]
+        is_wrapped = isinstance(source, ddl.Code) and source.wrapped
+        unit = Unit(
+            key=f"DB:{source.qualified}" + (" (spec)" if kind == "package_spec" else ""),
+            name=source.name,
+            scope=(source.table or "DATABASE") if source.kind == "trigger" else "PROGRAM_UNIT",
+            kind=kind,
+            origin="database",
+            locator=Locator(source.file),
+            file_line=source.line,
+            text=source.text,
+            status="wrapped" if is_wrapped else "parsed",
+        )
+        digest = self.digests.code("" if is_wrapped else source.text)
+        nodes = self.add(unit, digest, [], space)
+        if space and source.kind == "type":
+            space.data.add(source.name)  # Its constructor is no routine.
+        for node in nodes:
+            node.schema = source.schema or ""
+        self.stored_units.append(unit)
+        self.stored_objects.append(source)
+        return nodes
+
+
+def _describe(unit: Unit, digest: Digest) -> None:
+    unit.statements, unit.code_hash = digest.statements, digest.code_hash
+    unit.unparsed_lines = sorted({line for line, _ in digest.unparsed})
+    routines = len(digest.routines) - (digest.kind not in ("", "trigger"))
+    unit.complexity = digest.decisions + routines if digest.statements else 0
+    if unit.status != "parsed":
+        return
+    if digest.unparsed:
+        unit.status = "partial"
+    elif not digest.code_hash:
+        unit.status = "commented_out" if unit.text.strip() else "empty"
+
+
+def _offer(home: Namespace, unit: Unit, nodes: list[Node]) -> None:
+    name, digest = unit.name, nodes[0].digest
+    home.units.add(name)
+    if not digest.kind:
+        if unit.kind != "package_spec":
+            home.opaque[name] = nodes[0]
+    elif digest.kind in ("procedure", "function"):
+        home.routines.setdefault(name, []).extend(nodes[1:2])
+    else:
+        for node in nodes[1:]:
+            if node.body.owner == 0:
+                home.routines.setdefault(f"{name}.{node.body.name}", []).append(node)
+        home.declared.update(f"{name}.{each}" for each in digest.declared)
+        home.data.update(f"{name}.{each}" for each in digest.variables)
+        home.constants.update((f"{name}.{key}", value) for key, value in digest.constants.items())
+        home.cursors.update((f"{name}.{k}", (nodes[0], q)) for k, q in digest.cursors.items())
+
+
+def _member(found: Found, action: Action, call: Invoke) -> Action | None:
+    space, parts = found.space, found.name.split(".")
+    name = ".".join(parts[:2]) if parts[0] not in space.routines else parts[0]
+    if space.routines.get(name):
+        action.resolution, action.targets = space.resolution, _fitting(space.routines[name], call)
+    elif name in space.data or (call.form in ("bare", "operand") and name not in space.declared):
+        return None
+    elif parts[0] in space.opaque:
+        action.resolution, action.targets = space.resolution, [space.opaque[parts[0]]]
+    return action
+
+
+def _fitting(overloads: list[Node], call: Invoke) -> list[Node]:
+    if len(overloads) == 1:
+        return overloads
+    return [node for node in overloads if node.accepts(call.arguments)] or overloads
+
+
+def _is_surely_call(node: Node, call: Invoke) -> bool:
+    """A bare name that nothing declares can only be a function, or the unit would not compile.
+
+    With a dot in it, it may as well be a variable of a package that was not supplied.
+    """
+    if call.form != "bare":
+        return call.form != "operand"
+    is_code = node.unit.kind != "query" and node.unit.status == "parsed"
+    lacks_spec = node.unit.kind == "package_body"
+    return is_code and not lacks_spec and "." not in call.name and not CONSTANT.fullmatch(call.name)

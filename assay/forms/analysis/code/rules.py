@@ -1,0 +1,229 @@
+"""The rules in one routine: each a full condition, its effect, and the message tied to it.
+
+A message is tied to a failure only if control must pass from the one to the other: they share a
+branch, the failure follows in an enclosing branch, or the message is in the handler that catches it.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from assay.forms.analysis.code.assignments import Change, changes_of, worded
+from assay.forms.analysis.code.branches import actions_by_arm, record_branches
+from assay.forms.analysis.code.messages import Messages, Said
+from assay.forms.analysis.code.model import Effect, Node
+from assay.forms.analysis.code.speech import FAILURE
+from assay.forms.analysis.digests.records import NONE, ROOT, Leave
+from assay.forms.analysis.knowledge.messages import SPEAKERS
+from assay.forms.analysis.knowledge.triggers import DEFAULTING
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import Basis, Rule, RuleKind, machine_key
+
+MAX_WAITING = 64  # How many messages before a failure are considered for it.
+
+_ANSWER = re.compile(r"SHOW_ALERT|ALERT_BUTTON|FND_MESSAGE\.(QUESTION|WARN)")
+
+
+class Stop(NamedTuple):
+    effect: Effect
+    said: list[Said]
+
+
+class Outcome(NamedTuple):
+    kind: RuleKind
+    words: str
+    association: str
+    basis: Basis = "fact"
+
+
+class RuleFinder:
+    def __init__(self, study: Study, node: Node, worded_alerts: Container[str]) -> None:
+        self.study = study
+        self.node = node
+        self.flow = node.flow
+        self.messages = Messages(study, node, worded_alerts)
+        self.actions = actions_by_arm(node)
+        self.changes: dict[int, list[Change]] = {}
+        self.said: list[Said] = []
+        self.stops: list[Stop] = []
+        self._seen: Counter[tuple[str, ...]] = Counter()
+        self._tests = sorted((a.line, n) for n, a in enumerate(self.flow.arms) if a.kind == "if")
+
+    def record(self) -> None:
+        self._gather()
+        record_branches(self.node, self.actions)
+        caught = {self.flow.catcher(s.effect.arm, s.effect.detail) for s in self.stops}
+        for stop in self.stops:
+            self._stop(stop, caught)
+        for said, following in zip(self.said, [*self.said[1:], None]):
+            if not said.message.rule_id:
+                self._notice(said, following)
+        for arm, changes in self.changes.items():
+            self._derivation(arm, changes)
+        self.node.rules.sort(key=lambda rule: rule.locator.line)
+
+    def _gather(self) -> None:
+        flow = self.flow
+        waiting: list[Said] = []
+        for happening in self.node.happenings:
+            for change in changes_of(self.study, self.node, happening):
+                self.changes.setdefault(flow.home(happening.arm), []).append(change)
+            if isinstance(happening, Leave):
+                waiting = [s for s in waiting if flow.exclusive(s.effect.arm, happening.arm)]
+            elif isinstance(happening, Effect) and happening.kind == "say":
+                said = self.messages.record(happening)
+                self.said += said
+                waiting = (waiting + said)[-MAX_WAITING:]
+            elif isinstance(happening, Effect) and happening.kind == "stop":
+                tied = [each for each in waiting if self._leads_to(each.effect, happening)]
+                waiting = [each for each in waiting if each not in tied]
+                self.stops.append(Stop(happening, tied))
+
+    def _leads_to(self, said: Effect, stop: Effect) -> bool:
+        if stop.when or stop.via != "RAISE":  # The failure is part of a call, as its message is.
+            return (said.line, said.arm) == (stop.line, stop.arm) or not (
+                stop.when or self.flow.home(said.arm) != self.flow.home(stop.arm)
+            )
+        return self.flow.within(said.arm, stop.arm)
+
+    def _stop(self, stop: Stop, caught: Container[int]) -> None:
+        flow, effect = self.flow, stop.effect
+        home, handler = flow.home(effect.arm), flow.catcher(effect.arm, effect.detail)
+        arm = flow.arms[home]
+        if arm.kind == "handler" and home in caught and "OTHERS" not in arm.exceptions:
+            return  # The rule is recorded where its exception is raised.
+        outcome, said = self._outcome(effect, handler), stop.said
+        beside = [each for each in said if flow.home(each.effect.arm) == home]
+        if handler != NONE and not beside and "OTHERS" not in flow.arms[handler].exceptions:
+            beside = [each for each in self.said if flow.home(each.effect.arm) == handler]
+            for each in beside:
+                tie = outcome._replace(association="the handler that catches it")
+                self._add(tie, effect.line, (effect.arm, *self._chosen(each)), effect.when, each)
+        for each in said:
+            is_beside = flow.home(each.effect.arm) == home
+            tie = outcome if is_beside else outcome._replace(association="the failure follows it")
+            when = effect.when or each.effect.when
+            self._add(tie, each.effect.line, each.arms, when, each)
+        is_passed_on = arm.kind == "handler" and effect.detail in arm.exceptions
+        is_spoken_for = self.node.hands_over(effect) or (said and home == ROOT)
+        if not (beside or is_passed_on or is_spoken_for):
+            bare = outcome._replace(association="same branch; no message")
+            self._add(bare, effect.line, (effect.arm,), effect.when)
+
+    def _chosen(self, said: Said) -> tuple[int, ...]:
+        return (said.arms[1],) if said.arms[1] != said.arms[0] else ()
+
+    def _outcome(self, effect: Effect, handler: int) -> Outcome:
+        """A failure stops the operation unless a handler of the same routine swallows it."""
+        basis = effect.basis
+        association = "same branch" if effect.via == "RAISE" else f"inside {effect.via}"
+        if handler == NONE:
+            is_plain = effect.detail in (FAILURE, "OTHERS") or effect.detail.startswith("ORA")
+            words = "Stops the operation." if is_plain else f"Raises {effect.detail}."
+            return Outcome("rejection", words, association, basis)
+        if any(self.flow.within(stop.effect.arm, handler) for stop in self.stops):
+            return Outcome("rejection", "Stops the operation.", association, basis)
+        words = f"Raises {effect.detail}, but a handler catches it and the operation goes on."
+        return Outcome("notice", words, association, basis)
+
+    def _notice(self, said: Said, following: Said | None) -> None:
+        effect, home = said.effect, self.flow.home(said.effect.arm)
+        answer = self._answer(said, following)
+        arm = self.flow.arms[home]
+        if answer:
+            said.message.severity = "question"
+            outcome = Outcome("confirmation", answer, "the answer is tested")
+        elif not said.message.condition or "OTHERS" in arm.exceptions or not _is_telling(said):
+            return
+        elif changes := self.changes.pop(home, None):
+            outcome = Outcome("derivation", worded(changes), "same branch")
+            self._add(outcome, effect.line, said.arms, effect.when, said, changes)
+            return
+        elif effect.basis == "fact":
+            leaves = "RETURN" in self.actions.get(home, ())
+            words = "Tells the user, and returns." if leaves else "Tells the user."
+            outcome = Outcome("notice", words, "same branch")
+        else:
+            outcome = Outcome("notice", f"Tells the user; {effect.via} may stop.", "same branch")
+        self._add(outcome, effect.line, said.arms, effect.when, said)
+
+    def _answer(self, said: Said, following: Said | None) -> str:
+        """What turns on the user's answer, if the next condition tests it."""
+        effect, alert = said.effect, self.messages.alert(said.effect)
+        if (alert and len(alert.buttons) == 1) or (effect.builtin or effect.via) == "MESSAGE":
+            return ""
+        start = bisect_left(self._tests, (effect.line, 0))
+        for line, index in self._tests[start : start + 2]:
+            arm = self.flow.arms[index]
+            is_past = following is not None and effect.line < following.effect.line <= line
+            if is_past or index <= effect.arm or not self.flow.within(index, effect.arm):
+                continue
+            text = " ".join((arm.condition, *arm.terms)).upper()
+            if _ANSWER.search(text) or (effect.via not in SPEAKERS and effect.via in text):
+                then = ", ".join(self.actions.get(index, ()))
+                test = arm.condition.replace(said.message.text, "…") if said.message.text else ""
+                return f"Asks the user. If {test or arm.condition}: {then or 'goes on'}."
+        return ""
+
+    def _derivation(self, arm: int, changes: list[Change]) -> None:
+        is_default = self.node.unit.name in DEFAULTING
+        outcome = Outcome("default" if is_default else "derivation", worded(changes), "assignment")
+        self._add(outcome, changes[0].line, (arm,), "", None, changes)
+
+    def _add(
+        self,
+        outcome: Outcome,
+        line: int,
+        arms: tuple[int, ...],
+        when: str,
+        said: Said | None = None,
+        changes: Sequence[Change] = (),
+    ) -> None:
+        node, around = self.node, self.flow.enclosing(*arms)
+        condition, message = self.flow.joint(arms, when), said.message if said else None
+        identity = (node.key, outcome.kind, condition, message.text if message else "")
+        self._seen[identity] += 1
+        binds = (self.study.names.find("item", b, node.block) for a in around for b in a.binds)
+        targets = list(dict.fromkeys(change.target for change in changes))
+        rule = Rule(
+            fact_id=machine_key("FACT", "rule", *identity, str(self._seen[identity])),
+            kind=outcome.kind,
+            origin="handler" if any(arm.kind == "handler" for arm in around) else "code",
+            subject=targets[0] if len(targets) == 1 else self._subject(),
+            condition=condition,
+            terms=list(dict.fromkeys(term for arm in around for term in arm.terms)),
+            effect=outcome.words,
+            association_basis=outcome.association,
+            basis=message.basis if message and outcome.basis == "fact" else outcome.basis,
+            locator=node.at(line),
+            items=[
+                k for k in dict.fromkeys((node.item, *binds, *targets)) if k in self.study.items
+            ],
+        )
+        if message:
+            rule.message_code, rule.message_text = message.code, message.text
+            rule.message_ids.append(message.fact_id)
+            message.rule_id = message.rule_id or rule.fact_id
+            if outcome.kind == "rejection" and message.severity == "unknown":
+                message.severity = "error"
+        node.rules.append(rule)
+        share = node.share(arms[0])
+        share.add_rule(rule)
+        share.deeds.update(dict.fromkeys(("sets", target) for target in targets))
+
+    def _subject(self) -> str:
+        node = self.node
+        is_table_trigger = node.unit.origin == "database" and node.unit.kind == "trigger"
+        return node.item or node.block or (node.unit.scope if is_table_trigger else node.key)
+
+
+def _is_telling(said: Said) -> bool:
+    return (
+        bool(said.message.code)
+        or any(text.written.strip() for text in said.effect.subject)
+        or (not said.effect.subject)
+    )

@@ -1,0 +1,103 @@
+"""Which calls tell the user something, and which of their arguments holds the words.
+
+A routine whose source is missing is taken for a wrapper only by its name, or because code hands it
+a sentence and then fails. Either way the message is marked as an inference.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from assay.forms.analysis.code.model import Action, Effect
+from assay.forms.analysis.digests.records import Argument, Value
+from assay.forms.analysis.knowledge import messages as known
+from assay.forms.evidence import Basis, Severity
+
+FAILURE = "FORM_TRIGGER_FAILURE"
+_LETTER = re.compile(r"[^\W\d_]|[?\ufffd]{2}")  # Text can arrive damaged.
+_IDENTIFIER = re.compile(r"[A-Z0-9_$#.-]*|\S*[_.]\w\S*", re.ASCII)
+_SQL_START = re.compile(r"\s*\(?\s*(select|with)\s", re.IGNORECASE)
+
+
+def has_words(text: str) -> bool:
+    return _LETTER.search(text) is not None
+
+
+def is_sentence(value: Value) -> bool:
+    texts = (text.written for text in value)
+    return any(len(t.split()) > 2 and has_words(t) and not _SQL_START.match(t) for t in texts)
+
+
+def is_query(value: Value) -> bool:
+    return any(_SQL_START.match(str(text)) for text in value)
+
+
+def looks_like_wrapper(name: str) -> bool:
+    return bool(known.WRAPPER_NAME.search(name)) and may_be_wrapper(name)
+
+
+def may_be_wrapper(name: str) -> bool:
+    return not known.NOT_FOR_THE_SCREEN.search(name) and not name.startswith("FND_MESSAGE.")
+
+
+def iter_documented(action: Action) -> Iterator[Effect]:
+    """The effects of a built-in, or of a routine of Oracle's libraries, as their manuals say."""
+    name, line, arm = action.name, action.line, action.arm
+    basis: Basis = "fact" if action.resolution == "builtin" else "behavioral_inference"
+    speaker = known.SPEAKERS.get(name)
+    if speaker:
+        text = () if speaker.text_at is None else action.value(speaker.text_at)
+        code = () if speaker.code_at is None else action.value(speaker.code_at)
+        severity = speaker.severity if basis == "fact" else _severity(action, speaker.severity)
+        yield Effect("say", line, arm, name, text, third=code, severity=severity, basis=basis)
+        if speaker.stops:
+            yield Effect("stop", line, arm, name, (), f"ORA{action.symbol(0) or '-20000'}")
+        elif speaker.stops_at and action.symbol(speaker.stops_at) == "TRUE":
+            yield Effect("stop", line, arm, name, (), FAILURE, basis=basis)
+    elif name in known.ALWAYS_RAISE:
+        yield Effect("stop", line, arm, name, (), FAILURE, basis=basis)
+    elif name == "CHANGE_ALERT_MESSAGE":
+        yield Effect("say", line, arm, name, action.value(1), second=action.value(0))
+    elif name == "SET_ALERT_PROPERTY" and action.symbol(1) == "ALERT_MESSAGE_TEXT":
+        yield Effect("say", line, arm, name, action.value(2), second=action.value(0))
+    elif name == "SHOW_ALERT":
+        yield Effect("say", line, arm, name, (), second=action.value(0))
+
+
+def inferred_message(action: Action) -> Effect | None:
+    """What a wrapper with no source seems to be given: words, else a code, else an expression."""
+    effect = Effect("say", action.line, action.arm, action.name, (), basis="behavioral_inference")
+    effect.severity = _severity(action, "unknown")
+    worded = max(action.arguments, key=_wordiness, default=None)
+    codes = [each for each in action.arguments if _is_code(each)]
+    effect.third = codes[0].value if codes else ()
+    if worded and _wordiness(worded) and (action.is_statement or is_sentence(worded.value)):
+        effect.subject = worded.value
+    elif not action.is_statement:
+        return None
+    elif not codes:
+        computed = (a.value for a in action.arguments if any(t.symbol is None for t in a.value))
+        effect.subject = next(computed, ())
+    return effect if effect.subject or effect.third else None
+
+
+def _wordiness(argument: Argument) -> int:
+    texts = (text.written.strip() for text in argument.value)
+    return max((len(text) for text in texts if _is_prose(text)), default=0)
+
+
+def _is_prose(text: str) -> bool:
+    is_level = text.upper() in known.SEVERITY_OF_WORD
+    return has_words(text) and not is_level and not _IDENTIFIER.fullmatch(text)
+
+
+def _is_code(argument: Argument) -> bool:
+    literals = [text.literal for text in argument.value]
+    return all(each and known.MESSAGE_CODE.fullmatch(each.upper()) for each in literals)
+
+
+def _severity(action: Action, otherwise: Severity) -> Severity:
+    words = (action.symbol(position) for position in range(len(action.arguments)))
+    levels = (known.SEVERITY_OF_WORD[word] for word in words if word in known.SEVERITY_OF_WORD)
+    return next(levels, otherwise)

@@ -1,0 +1,1 @@
+"""What the supplied DDL says about the objects that a module uses."""

@@ -1,0 +1,115 @@
+"""The DDL that goes into a module's evidence, and what is wrong with it or missing from it."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import asdict
+
+from assay.forms.analysis.code.linked import Code
+from assay.forms.analysis.database.schema import place_of
+from assay.forms.analysis.digests.wording import code_hash
+from assay.forms.analysis.gaps import note, unknown
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import Ddl, Locator
+from assay.forms.plsql.ddl import records as ddl
+
+# Up to this many objects, all that was supplied is described. Past it, only what bears on the form.
+MAX_DESCRIBED = 300
+
+
+def used_objects(code: Code, sequences: Iterable[str]) -> list[ddl.DatabaseObject]:
+    study, stored = code.study, code.program.stored_objects
+    names = [use.table for use in study.module.tables]
+    names += (each.qualified for each in stored if isinstance(each, ddl.Code))
+    calls = (call for unit in code.counted_units() for call in unit.calls)
+    names += (call.name.partition(".")[0] for call in calls if call.resolution == "database")
+    return study.schema.catalogue.related(dict.fromkeys((*names, *sequences)))
+
+
+def describe_database(
+    code: Code, used: Sequence[ddl.DatabaseObject], described: Sequence[ddl.DatabaseObject]
+) -> Ddl:
+    study, catalogue = code.study, code.study.schema.catalogue
+    for each in described:
+        if isinstance(each, ddl.Trigger):
+            code.program.stored_trigger(each)
+        elif isinstance(each, ddl.Code):
+            code.program.stored_code(each)
+    code.describe()
+    objects = {id(each): each for each in (*described, *code.program.stored_objects)}
+    unrelated: dict[str, list[str]] = {}
+    for each in catalogue.objects if study.whole_inventory else ():
+        if id(each) not in objects:
+            unrelated.setdefault(each.kind, []).append(each.qualified)
+    paths = _account_for_scripts(study, list(objects.values()))
+    _note_rivals(study, used)
+    _note_dangling(study, used)
+    tables = (each for each in objects.values() if isinstance(each, ddl.Table))
+    return Ddl(
+        **asdict(catalogue.database(objects.values())),
+        source_paths=tuple(paths),
+        used=tuple(dict.fromkeys(each.qualified for each in used)),
+        inbound_keys={t.qualified: keys for t in tables if (keys := catalogue.inbound(t))},
+        units=tuple(sorted(code.program.stored_units, key=lambda unit: unit.key)),
+        unrelated=unrelated,
+    )
+
+
+def _account_for_scripts(study: Study, objects: Sequence[ddl.DatabaseObject]) -> list[str]:
+    schema = study.schema
+    altered = (a for each in objects if isinstance(each, ddl.Table) for a in each.alterations)
+    paths = {each.file for each in (*objects, *altered)}
+    if study.whole_inventory:
+        paths.update(script.file for script in schema.scripts)
+    for path in paths:
+        study.supplies.use(schema.files[path])
+    for problem in schema.catalogue.problems:
+        if problem.file in paths:
+            study.supplies.partial(schema.files[problem.file], [(problem.line, problem.reason)])
+    includes = [e for script in schema.scripts if script.file in paths for e in script.includes]
+    supplied = {_script_name(file.path) for file in study.supplies.bundle.files} if includes else ()
+    for include in includes:
+        name, at = _script_name(include.text), Locator(include.file, line=include.line)
+        if name not in supplied:
+            study.register.add(unknown(causes.MISSING_SCRIPT, at, [name], name=name))
+            study.supplies.missing(name, "ddl", "", [at])
+    return sorted(paths)
+
+
+def _script_name(path: str) -> str:
+    name = posixpath.basename(path.replace("\\", "/")).lower()
+    return name if "." in name else f"{name}.sql"
+
+
+def _note_rivals(study: Study, used: Sequence[ddl.DatabaseObject]) -> None:
+    """Say which script was followed, where two define one object."""
+    schema, wanted = study.schema, {(each.file, each.line) for each in used}
+    for kept, other in schema.catalogue.superseded:
+        if (kept.file, kept.line) not in wanted or code_hash(kept.text) == code_hash(other.text):
+            continue
+        at, name = place_of(kept, kept.qualified), kept.qualified
+        if schema.rank[kept.file] == schema.rank[other.file]:
+            study.supplies.use(schema.files[other.file])
+            words = {"name": name, "used": kept.file, "others": other.file}
+            gap = unknown(causes.TIED_SOURCES, at, **words)
+            study.register.add(gap, [place_of(other, other.qualified)])
+        elif study.whole_inventory:
+            text = f"{name} was read from {kept.file}, not from {other.file}, which is a copy or further from the form."
+            study.register.note(note("precedence", text, at))
+
+
+def _note_dangling(study: Study, used: Sequence[ddl.DatabaseObject]) -> None:
+    """Objects that a used view or table depends on, and that no script defines."""
+    for each in used:
+        needed: Iterable[str] = ()
+        if isinstance(each, ddl.View):
+            needed = each.depends_on
+        elif isinstance(each, ddl.Table):
+            needed = (key.references for key in each.constraints if key.references)
+        for name in needed:
+            at = place_of(each, each.qualified)
+            if gap := study.schema.doubt(name, at, each.schema, user=each.qualified):
+                study.register.add(gap)

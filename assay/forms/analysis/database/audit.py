@@ -1,0 +1,88 @@
+"""The columns that record who changed a row or when, and what fills them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from assay.forms.analysis.code.assignments import changes_of
+from assay.forms.analysis.code.linked import Code
+from assay.forms.analysis.database.schema import place_of
+from assay.forms.analysis.gaps import unknown
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import AuditColumn, Statement, Unit
+from assay.forms.plsql.ddl import records as ddl
+
+_DEED = r"(LAST_?)?(CREAT(E|ED|ION)|UPDATED?|UPD|MODIF(Y|IED|ICATION)|CHANGED|INSERT(ED)?|ENTERED)"
+_STAMP = r"(BY|ON|AT|DATE|DT|TIME|TS|TIMESTAMP|USER(_?ID)?|LOGIN)"
+AUDIT_NAME = re.compile(rf"{_DEED}_?{_STAMP}|(DATE|DT|USER)_{_DEED}")
+
+Fillers = dict[tuple[str, str], list[Statement]]
+
+
+def audit_columns(code: Code, units: Iterable[Unit]) -> list[AuditColumn]:
+    study, records = code.study, []
+    fillers = _by_items(code)
+    for unit in units:
+        for write in (*unit.writes, *(w for each in unit.dynamic_sql for w in each.writes)):
+            for column in filter(AUDIT_NAME.fullmatch, write.columns):
+                if code.counts(write.locator):
+                    statement = Statement(f"An {write.op} sets it.", write.locator)
+                    fillers.setdefault((write.table, column), []).append(statement)
+    for use in study.module.tables:
+        places = [at for op in ("insert", "update") for at in use.operations.get(op, ())]
+        if places:
+            columns = _columns(study, use.table, fillers)
+            records += columns
+            if unfilled := [each.column for each in columns if not each.filled_by]:
+                words = {"table": use.table, "columns": ", ".join(unfilled)}
+                study.register.add(unknown(causes.UNFILLED_AUDIT, places[0], **words))
+    return records
+
+
+def _by_items(code: Code) -> Fillers:
+    """What code and properties give to audit items, and database triggers to audit columns."""
+    study = code.study
+    fillers: Fillers = {}
+    columns = {}
+    for item in study.module.items:
+        if item.mapping and AUDIT_NAME.fullmatch(item.mapping.column):
+            key = (study.blocks[item.block].dml_target or item.mapping.table, item.mapping.column)
+            given = fillers.setdefault(key, [])
+            if "QueryOnly" not in item.properties:
+                columns[item.key] = key
+                for name in ("InitializeValue", "CopyValueFromItem"):
+                    if name in item.properties:
+                        text = f"{item.key} has the {name} {item.properties[name]}."
+                        given.append(Statement(text, item.locator))
+    for node in code.program.nodes:
+        is_stored = node.unit.origin == "database"
+        for happening in node.happenings if node.counts and (columns or is_stored) else ():
+            for change in changes_of(study, node, happening):
+                table, _, column = change.target.rpartition(".")
+                filled = (table, column) if is_stored else columns.get(change.target)
+                if filled and AUDIT_NAME.fullmatch(filled[1]):
+                    statement = Statement(f"Code sets it to {change.source}.", node.at(change.line))
+                    fillers.setdefault(filled, []).append(statement)
+    return fillers
+
+
+def _columns(study: Study, table: str, fillers: Fillers) -> list[AuditColumn]:
+    relation = study.schema.relation(table)
+    if not isinstance(relation, ddl.Table):
+        return [
+            AuditColumn(table=table, column=column, filled_by=given, confidence="medium")
+            for (owner, column), given in fillers.items()
+            if owner == table
+        ]
+    records = []
+    for column in relation.columns:
+        if AUDIT_NAME.fullmatch(column.name):
+            owners = dict.fromkeys((table, relation.name, relation.qualified))
+            given = [each for owner in owners for each in fillers.get((owner, column.name), ())]
+            if column.default:
+                at = place_of(column, f"{relation.qualified}.{column.name}")
+                given.append(Statement(f"It defaults to {column.default}.", at))
+            records.append(AuditColumn(table=table, column=column.name, filled_by=given))
+    return records

@@ -1,0 +1,107 @@
+"""The supplied DDL as one module sees it: the nearest script wins, and a tie is never settled."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from assay.core.diagnostics import AssayError
+from assay.forms.analysis.digests import Digests
+from assay.forms.analysis.gaps import Unknown, unknown
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.knowledge.standard import is_dictionary
+from assay.forms.analysis.supplies import Supplies
+from assay.forms.evidence import Locator
+from assay.forms.plsql.ddl import records as ddl
+from assay.forms.plsql.ddl.catalogue import Resolution
+from assay.forms.sources.files import SourceFile
+
+_UNKNOWNS = {
+    "table or view": "columns, types, keys and triggers",
+    "sequence": "start and increment",
+}
+
+
+def place_of(found: ddl.Excerpt, symbol: str) -> Locator:
+    return Locator(found.file, line=found.line, symbol=symbol)
+
+
+class Schema:
+    def __init__(self, supplies: Supplies, digests: Digests, *, whole_inventory: bool) -> None:
+        self.files: dict[str, SourceFile] = {}
+        self.rank: dict[str, int] = {}  # By path. Less is nearer to the form.
+        self.scripts: list[ddl.Script] = []
+        self._resolved: dict[tuple[str, str], Resolution] = {}
+
+        def read(file: SourceFile) -> str:
+            return supplies.bundle.text(file).text
+
+        for rank, group in enumerate(supplies.bundle.scripts(supplies.form)):
+            for file in group:
+                try:
+                    self.scripts.append(digests.script(file.path, file.sha256, partial(read, file)))
+                except AssayError as failure:
+                    if whole_inventory or rank == 0:
+                        supplies.broken(file, failure.diagnostics[0])
+                self.files[file.path], self.rank[file.path] = file, rank
+        self.catalogue = digests.catalogue(self.scripts)
+
+    def resolve(self, name: str, schema: str | None = None) -> Resolution:
+        key = (name, schema or "")
+        if key not in self._resolved:
+            found = self.catalogue.resolve(name, schema or None)
+            if found.ambiguous:
+                best = min(self.rank[each.file] for each in found.objects)
+                nearest = [each for each in found.objects if self.rank[each.file] == best]
+                if len({each.schema for each in nearest}) == 1:
+                    found = found._replace(objects=nearest, ambiguous=False)
+            self._resolved[key] = found
+        return self._resolved[key]
+
+    def relation(self, name: str, schema: str | None = None) -> ddl.Table | ddl.View | None:
+        return self.resolve(name, schema).relation
+
+    def code(self, name: str, schema: str) -> ddl.Code | None:
+        found = self.resolve(name, schema)
+        code = (each for each in found.objects if isinstance(each, ddl.Code))
+        return None if found.ambiguous else next(code, None)
+
+    def parts_of(self, code: ddl.Code) -> list[ddl.Code]:
+        """A package's specification, then its body."""
+        named = self.catalogue.find(code.qualified)
+        parts = [e for e in named if isinstance(e, ddl.Code) and e.schema in (code.schema, None)]
+        return sorted(parts or [code], key=lambda part: part.kind.endswith("body"))
+
+    def has_column(self, name: str, column: str, schema: str | None = None) -> bool | None:
+        """None unless the DDL lists all of the relation's columns."""
+        relation = self.relation(name, schema)
+        if relation is None:
+            return None
+        names = [each.name for each in relation.columns]
+        if column in names:
+            return True
+        is_whole = relation.complete if isinstance(relation, ddl.Table) else "*" not in names
+        return False if is_whole and names else None
+
+    def column(self, name: str, column: str) -> tuple[ddl.Table, ddl.Column] | None:
+        """The table's column that `name.column` is, or that a view shows unchanged."""
+        relation = self.relation(name)
+        return relation and self.catalogue.base_column(relation.qualified, column)
+
+    def doubt(
+        self,
+        name: str,
+        at: Locator,
+        schema: str | None = None,
+        noun: str = "table or view",
+        user: str = "The module",
+    ) -> Unknown | None:
+        """The gap that a use of `name` leaves, if the DDL defines no single object by it."""
+        found = self.resolve(name, schema)
+        if found.ambiguous:
+            candidates = ", ".join(sorted({f"{e.qualified} ({e.file})" for e in found.objects}))
+            return unknown(causes.AMBIGUOUS_OBJECT, at, name=name, candidates=candidates)
+        if found.objects or is_dictionary(found.name):
+            return None
+        hint = f" The synonym {found.via[0].name} stands for it." if found.via else ""
+        words = {"noun": noun, "user": user, "hint": hint, "unknowns": _UNKNOWNS[noun]}
+        return unknown(causes.MISSING_DDL, at, [causes.SCHEMA_DDL], name=found.name, **words)

@@ -1,0 +1,148 @@
+"""Records the calls, queries and bind references of expressions, in the order of evaluation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+from assay.forms.analysis.digests.queries import described, query_of
+from assay.forms.analysis.digests.records import (
+    NONE,
+    ROOT,
+    Argument,
+    Invoke,
+    Query,
+    RoutineDigest,
+    Value,
+)
+from assay.forms.analysis.digests.scope import Held, LocalRoutine, Scope, Variable
+from assay.forms.analysis.digests.values import either, evaluate, unknown
+from assay.forms.analysis.digests.wording import one_line
+from assay.forms.analysis.knowledge.names import is_builtin
+from assay.forms.analysis.knowledge.standard import COLLECTION_METHODS, STANDARD_FUNCTIONS
+from assay.forms.plsql import syntax as s
+from assay.forms.plsql.walk import children, walk
+
+Form = Literal["statement", "function", "bare", "operand", "cursor"]
+
+
+class ExpressionReader:
+    """The state of reading one routine: the current arm, and what its variables hold."""
+
+    def __init__(self, routine: RoutineDigest, scope: Scope, qualifiers: frozenset[str]) -> None:
+        self.routine = routine
+        self.scope = scope
+        self.qualifiers = qualifiers  # The enclosing package and routines, which may prefix names.
+        self.arm = ROOT
+        self.held: Held = {}
+        self.own: set[Variable] = set()
+        self._standard_seen: set[str] = set()
+
+    def value_of(self, name: str) -> Value | None:
+        head, dot, rest = name.partition(".")
+        if dot and head in self.qualifiers:
+            return self.value_of(rest)
+        found = self.scope.find(head)
+        if not isinstance(found, Variable):
+            return None
+        if dot or (found.is_parameter and found not in self.own):
+            return unknown(name.lower())
+        return self.held.get(found, found.resting)
+
+    def argument(self, node: s.Expression, name: str | None = None) -> Argument:
+        return Argument(one_line(node.text), evaluate(node, self.value_of), name or "")
+
+    def read(self, node: s.Node | None, bare: Form = "bare") -> None:
+        if isinstance(node, s.Bind):
+            self.routine.bind_reads.append((node.name, node.line))
+        elif isinstance(node, s.Name):
+            self._read_name(node, bare)
+        elif isinstance(node, s.Call):
+            self.call(node, "function")
+        elif isinstance(node, s.Sql):
+            self.query(node)
+        elif isinstance(node, s.Member) and isinstance(node.base, s.Call):
+            self.call(node.base, "operand")
+            self.read_all(argument.value for argument in node.arguments)
+        elif node is not None and not isinstance(node, s.Literal):
+            self.read_all(children(node))
+
+    def read_all(self, nodes: Iterable[s.Node]) -> None:
+        for node in nodes:
+            self.read(node)
+
+    def query(self, sql: s.Sql, *, runs: bool = True) -> None:
+        self.read_all(sql.binds)
+        self.read_all(sql.calls)
+        for name in sql.names:
+            self._read_name(name, "bare")
+        self.routine.events.append(query_of(sql, self.arm, runs=runs))
+
+    def call(self, node: s.Call, form: Form) -> None:
+        found = self._declared(node.name)
+        builtin = found is None and is_builtin(node.name)
+        for argument in node.arguments:
+            self.read(argument.value, "operand" if builtin else "bare")
+        if isinstance(found, LocalRoutine):
+            self._invoke(node, form, found.first)
+        elif found is not None or _is_collection_method(node.name):
+            return
+        elif form == "statement" or node.name not in STANDARD_FUNCTIONS:
+            self._invoke(node, form, NONE)
+        elif node.name not in self._standard_seen:  # Kept, since a program unit may hide it.
+            self._standard_seen.add(node.name)
+            self.routine.events.append(Invoke(node.line, self.arm, node.name, (), "operand"))
+        if form == "statement" and not builtin:
+            self._forget_outputs(node)
+
+    def terms(self, condition: s.Expression) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The binds in a condition, and what its variables and cursors stand for."""
+        binds, terms = [], []
+        for node in walk(condition):
+            if isinstance(node, s.Bind):
+                binds.append(node.name)
+            elif isinstance(node, s.Name):
+                found = self.scope.find(node.name)
+                if isinstance(found, Variable) and found.origin:
+                    terms.append(f"{node.text} is {found.origin}")
+                elif isinstance(found, s.Cursor) and found.query:
+                    terms.append(f"{found.name.lower()} is {described(found.query)}")
+        return tuple(dict.fromkeys(binds)), tuple(dict.fromkeys(terms))
+
+    def _declared(self, name: str) -> Variable | s.Cursor | LocalRoutine | None:
+        head, dot, rest = name.partition(".")
+        if dot and head in self.qualifiers:
+            return self._declared(rest)
+        found = self.scope.find(head)
+        return None if dot and isinstance(found, LocalRoutine) else found
+
+    def _read_name(self, node: s.Name, form: Form) -> None:
+        name = node.name
+        sequence, _, last = name.rpartition(".")
+        if sequence and last in ("NEXTVAL", "CURRVAL"):
+            self.routine.events.append(Query(node.line, self.arm, "select", sequences=(sequence,)))
+        elif not node.attribute and name not in STANDARD_FUNCTIONS:
+            found = self._declared(name)
+            if isinstance(found, LocalRoutine):
+                local = found.first
+                self.routine.events.append(Invoke(node.line, self.arm, name, (), "bare", local))
+            elif found is None and not _is_collection_method(name):
+                self.routine.events.append(Invoke(node.line, self.arm, name, (), form))
+
+    def _invoke(self, node: s.Call, form: Form, local: int) -> None:
+        arguments = tuple(self.argument(each.value, each.name) for each in node.arguments)
+        self.routine.events.append(Invoke(node.line, self.arm, node.name, arguments, form, local))
+
+    def _forget_outputs(self, node: s.Call) -> None:
+        """A procedure may change any variable that it is given."""
+        for argument in node.arguments:
+            found = isinstance(argument.value, s.Name) and self.scope.find(argument.value.name)
+            if isinstance(found, Variable) and not found.is_parameter:
+                if found in self.held:
+                    self.held[found] = either((self.held[found], found.resting))
+                found.origin = found.origin or f"passed to {node.name}"
+
+
+def _is_collection_method(name: str) -> bool:
+    """`pkg.rows.DELETE`. With one dot it could as well be a member of a package."""
+    return name.count(".") > 1 and name.rpartition(".")[2] in COLLECTION_METHODS

@@ -1,0 +1,203 @@
+"""A digest: what one text says, with no syntax tree and no knowledge of any other text.
+
+Control flow is a tree of arms, and everything that happens names the arm that it is in. Digests are
+stored with the evidence, but only the extractor that wrote them reads them again.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, Optional, Union
+
+from msgspec import Struct
+
+ROOT = 0  # The arm of a routine's own body.
+NONE = -1
+
+
+class Piece(Struct, frozen=True, gc=False, array_like=True):
+    """A part of a string. `text` is a literal's value, or else the source of an expression."""
+
+    kind: Literal["text", "number", "code", "parameter", "name", "lookup", "unknown"]
+    text: str
+    key: Optional[Piece] = None  # Of a lookup, `f(30011)`: the argument.
+
+
+class Text(Struct, frozen=True, gc=False, array_like=True):
+    """One of the strings that an expression can be."""
+
+    pieces: tuple[Piece, ...]
+    arm: int = NONE  # Where a variable was given it.
+
+    @property
+    def literal(self) -> str | None:
+        """The string, if all of it is known."""
+        if all(piece.kind in ("text", "number") for piece in self.pieces):
+            return "".join(piece.text for piece in self.pieces)
+        return None
+
+    @property
+    def symbol(self) -> str | None:
+        """The literal, or the name of a constant such as PROPERTY_TRUE, in upper case."""
+        if len(self.pieces) == 1 and self.pieces[0].kind == "name":
+            return self.pieces[0].text
+        literal = self.literal
+        return None if literal is None else literal.strip().upper()
+
+    @property
+    def written(self) -> str:
+        """Its string literals alone."""
+        return "".join(piece.text for piece in self.pieces if piece.kind == "text")
+
+    @property
+    def has_parameter(self) -> bool:
+        return any((piece.key or piece).kind == "parameter" for piece in self.pieces)
+
+    def __str__(self) -> str:
+        return "".join(
+            piece.text if piece.kind in ("text", "number") else f"{{{piece.text}}}"
+            for piece in self.pieces
+            if piece.kind != "code"
+        )
+
+
+Value = tuple[Text, ...]
+
+
+class Argument(Struct, frozen=True, gc=False, array_like=True):
+    source: str
+    value: Value
+    name: str = ""  # The formal, in named notation.
+
+
+class Test(Struct, frozen=True, gc=False, array_like=True):
+    """A comparison of a parameter with literals, which a caller's arguments may decide."""
+
+    parameter: str
+    values: tuple[str, ...]
+    holds: bool  # Whether the arm needs the parameter to be among the values.
+
+
+class Arm(Struct, gc=False, array_like=True):
+    # A `block` only scopes handlers. An `after` arm follows a branch that returned.
+    kind: Literal["root", "if", "else", "after", "loop", "block", "handler"]
+    parent: int
+    line: int
+    condition: str = ""
+    choice: int = NONE  # Arms that share this exclude each other.
+    tests: tuple[Test, ...] = ()
+    only_tests: bool = False  # The condition is nothing but its tests.
+    binds: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()  # What the variables in the condition hold.
+    exceptions: tuple[str, ...] = ()
+    handlers: tuple[int, ...] = ()
+
+
+class TableUse(Struct, frozen=True, gc=False, array_like=True):
+    name: str
+    op: str
+    line: int
+
+
+class ColumnUse(Struct, frozen=True, gc=False, array_like=True):
+    name: str
+    tables: tuple[str, ...]  # Several if only their definitions could tell.
+    op: str  # insert or update if it is written; else empty.
+    shadowed: bool  # It may be a variable.
+
+
+class Transfer(Struct, frozen=True, gc=False, array_like=True):
+    """A value that a statement moves between a column and the form."""
+
+    op: str  # select, insert or update.
+    bind: str
+    tables: tuple[str, ...]
+    column: str  # Empty if the statement selects an expression, or lists no columns.
+    source: str  # The expression that is selected or written.
+
+
+class Event(Struct, frozen=True, gc=False, array_like=True, tag=True):
+    line: int
+    arm: int
+
+
+class Invoke(Event, frozen=True):
+    """What may be a call. Only the other units can tell `f(1)` from an element of a collection."""
+
+    name: str
+    arguments: tuple[Argument, ...]
+    form: Literal["statement", "function", "bare", "operand", "cursor"]
+    local: int = NONE  # The routine of this digest that it calls.
+
+
+class Query(Event, frozen=True):
+    kind: str
+    tables: tuple[TableUse, ...] = ()
+    columns: tuple[ColumnUse, ...] = ()
+    transfers: tuple[Transfer, ...] = ()
+    sequences: tuple[str, ...] = ()
+    locks: bool = False
+    runs: bool = True  # False where a cursor is declared.
+    repeats: bool = False  # True where it is opened, if that is in the same text.
+
+
+class Assign(Event, frozen=True):
+    bind: str
+    source: str
+    computed: bool  # By arithmetic.
+    reads: tuple[str, ...] = ()
+
+
+class Raise(Event, frozen=True):
+    exception: str  # Empty to raise the current one again.
+
+
+class Leave(Event, frozen=True):
+    """RETURN, EXIT, CONTINUE or GOTO."""
+
+    word: str
+    source: str = ""
+
+
+AnyEvent = Union[Invoke, Query, Assign, Raise, Leave]
+
+
+class Parameter(Struct, frozen=True, gc=False, array_like=True):
+    name: str
+    default: Optional[Argument] = None
+
+
+class RoutineDigest(Struct, gc=False, array_like=True):
+    name: str
+    kind: Literal["procedure", "function", "body"]  # A body is a trigger's or a package's own.
+    line: int
+    end_line: int
+    owner: int  # The routine that it is declared in.
+    signature: str = ""
+    parameters: tuple[Parameter, ...] = ()
+    arms: list[Arm] = []
+    events: list[AnyEvent] = []
+    bind_reads: list[tuple[str, int]] = []
+    bind_sets: list[tuple[str, int]] = []
+    autonomous: bool = False
+    overloads: list[int] = []  # Later routines of the same name and owner.
+
+
+class Digest(Struct, gc=False, array_like=True):
+    """Routine 0 is the text's own body. It owns a program unit's routine or a package's members."""
+
+    kind: str  # What the text defines; empty for bare statements.
+    routines: list[RoutineDigest]
+    variables: list[str] = []  # A package's variables, types and cursors.
+    constants: dict[str, Value] = {}
+    cursors: dict[str, Query] = {}
+    declared: list[str] = []  # Routines that have no body here.
+    unparsed: list[tuple[int, str]] = []
+    statements: int = 0
+    decisions: int = 0
+    sole_statement: str = ""  # NULL, or the name of the one thing that the text calls.
+    code_hash: str = ""  # Empty if it is all comment.
+
+
+class LibraryDigest(Struct, gc=False, array_like=True):
+    units: list[tuple[str, str, int, str]]  # Kind, name, line in the file, and text.
+    unparsed: list[tuple[int, str]]

@@ -1,0 +1,1 @@
+"""The form's own objects: structure, layout, mappings, permissions and declared rules."""

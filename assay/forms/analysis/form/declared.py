@@ -1,0 +1,104 @@
+"""The rules that an item's properties declare, with no code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from assay.forms.analysis.digests.wording import one_line
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import Item, Operation, Rule, RuleKind, machine_key
+
+_DURING: dict[RuleKind, list[Operation]] = {
+    "constraint": ["validate"],
+    "default": ["insert"],
+    "derivation": ["query", "validate"],
+}
+_REFUSED = "Forms refuses the value."
+_CLOCKS = {
+    "$$DATE$$": "today's date",
+    "$$DATETIME$$": "the date and time",
+    "$$TIME$$": "the time",
+    "$$DBDATE$$": "the database's date",
+    "$$DBDATETIME$$": "the database's date and time",
+    "$$DBTIME$$": "the database's time",
+}
+
+# A rule's kind, the property that declares it, its condition and its effect.
+Declared = tuple[RuleKind, str, str, str]
+
+
+def declared_rules(study: Study) -> dict[str, list[Rule]]:
+    """By block."""
+    rules: dict[str, list[Rule]] = {block: [] for block in study.blocks}
+    for item in study.items.values():
+        for kind, name, condition, effect in (*_iter_limits(item), *_iter_values(study, item)):
+            rule = Rule(
+                fact_id=machine_key("FACT", "rule", item.key, name),
+                kind=kind,
+                origin="property",
+                subject=item.key,
+                applies_during=list(_DURING[kind]),
+                condition=condition,
+                effect=effect,
+                association_basis=f"property {name}",
+                locator=item.locator,
+                items=[item.key],
+            )
+            rules[item.block].append(rule)
+    return rules
+
+
+def sequence_of(item: Item) -> str:
+    """The sequence that gives an item its first value, if one does."""
+    parts = item.properties.get("InitializeValue", "").strip().upper().split(".")
+    return ".".join(parts[1:-1]) if parts[0] == ":SEQUENCE" else ""
+
+
+def _iter_limits(item: Item) -> Iterator[Declared]:
+    bind, properties = f":{item.key}", item.properties
+    if item.required and item.item_type in ("Text Item", "List Item", ""):
+        yield "constraint", "Required", f"{bind} IS NULL", "Forms demands a value."
+    for name, operator in (("LowestAllowedValue", "<"), ("HighestAllowedValue", ">")):
+        if name in properties:
+            yield "constraint", name, f"{bind} {operator} {properties[name]}", _REFUSED
+    if item.lov and properties.get("ValidateFromList", "").lower() == "true":
+        yield "constraint", "ValidateFromList", f"{bind} is not in the LOV {item.lov}", _REFUSED
+    is_free = properties.get("ListStyle", "").lower().startswith("combo")
+    if item.choices and item.item_type != "Check Box" and not is_free:
+        values = ", ".join(dict.fromkeys(_quoted(choice.value) for choice in item.choices))
+        name = "RadioButton" if item.item_type == "Radio Group" else "ListItemElement"
+        yield "constraint", name, "", f"{item.key} offers {values}."
+
+
+def _iter_values(study: Study, item: Item) -> Iterator[Declared]:
+    properties, key = item.properties, item.key
+    if "InitializeValue" in properties and item.item_type != "Push Button":
+        value = properties["InitializeValue"]
+        words = value if value.startswith(":") else _CLOCKS.get(value.upper(), _quoted(value))
+        yield "default", "InitializeValue", "", f"{key} starts as {words}."
+    if "CopyValueFromItem" in properties:
+        source = _named(study, item, properties["CopyValueFromItem"])
+        yield "default", "CopyValueFromItem", "", f"{key} is copied from {source}."
+    if "SynchronizedItemName" in properties:
+        source = _named(study, item, f"{item.block}.{properties['SynchronizedItemName']}")
+        yield "derivation", "SynchronizedItemName", "", f"{key} mirrors {source}."
+    mode = properties.get("CalculateMode")
+    if mode == "Formula" and "Formula" in properties:
+        yield "derivation", "Formula", "", f"{key} is {one_line(properties['Formula'])}."
+    elif mode == "Summary":
+        block = properties.get("SummaryBlockName") or item.block
+        source = _named(study, item, f"{block}.{properties.get('SummaryItemName', '')}")
+        function = properties.get("SummaryFunction", "summary").lower()
+        yield "derivation", "SummaryFunction", "", f"{key} is the {function} of {source}."
+
+
+def _named(study: Study, item: Item, name: str) -> str:
+    name = name.strip().lstrip(":").upper()
+    if name.startswith(("GLOBAL.", "PARAMETER.")):
+        return name
+    key = study.names.declared("item", name, item.locator, item.block)
+    return key or f"{name}, which does not exist"
+
+
+def _quoted(value: str) -> str:
+    return "'{}'".format(value.replace("'", "''")) if value else "NULL"

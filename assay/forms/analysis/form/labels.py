@@ -1,0 +1,75 @@
+"""The words by which a user knows an item: its prompt or label, else the text drawn beside it."""
+
+from __future__ import annotations
+
+from assay.forms.analysis.form.properties import squeezed
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import Box, Graphic, Item
+
+# In points: how far a text may start to the left of its item, lie above it, and be off its row.
+MAX_LEFT = 160
+MAX_ABOVE = 24
+MAX_OFF_ROW = 7
+MAX_LABEL_CHARACTERS = 60
+
+_SELF_LABELLED = ("Push Button", "Check Box", "")
+
+
+def label_items(study: Study) -> None:
+    surfaces: dict[tuple[str, str], list[Item]] = {}
+    for item in study.module.items:
+        own = squeezed(study.elements[item.key].get("Label"))
+        if own and item.item_type in _SELF_LABELLED:
+            item.label, item.label_source = own, "label"
+        elif item.prompt:
+            item.label, item.label_source = squeezed(item.prompt), "prompt"
+        if item.placement_status == "resolved" and item.item_type != "Push Button":
+            surfaces.setdefault((item.canvas, item.tab_page), []).append(item)
+    bands = {surface: _by_band(study, items) for surface, items in surfaces.items()}
+    for canvas in study.module.canvases:
+        texts = [each for each in canvas.graphics if each.kind == "Text" and _is_label(each)]
+        _label_by_boilerplate(study, [(t, bands.get((canvas.name, t.tab_page), {})) for t in texts])
+    for item in study.module.items:
+        if not item.label and "Tooltip" in item.properties:
+            item.label, item.label_source = squeezed(item.properties["Tooltip"]), "tooltip"
+
+
+def _is_label(text: Graphic) -> bool:
+    return len(text.text) <= MAX_LABEL_CHARACTERS and any(map(str.isalpha, text.text))
+
+
+def _band(study: Study, box: Box) -> int:
+    return int(max(min(box.y * study.module.points_per_unit[1], 1e9), -1e9) // MAX_ABOVE)
+
+
+def _by_band(study: Study, items: list[Item]) -> dict[int, list[Item]]:
+    bands: dict[int, list[Item]] = {}
+    for item in items:
+        bands.setdefault(_band(study, item.box), []).append(item)
+    return bands
+
+
+def _label_by_boilerplate(study: Study, texts: list[tuple[Graphic, dict[int, list[Item]]]]) -> None:
+    """A text belongs to the item nearest to it, and labels it only if it has no label yet."""
+    claims = []
+    for text, bands in texts:
+        band = _band(study, text.box)
+        near = (item for n in range(band - 1, band + 3) for item in bands.get(n, ()))
+        fits = [(far, item) for item in near if (far := _distance(study, text.box, item))]
+        if fits:
+            claims.append((*min(fits, key=lambda fit: fit[0]), text))
+    for _, item, text in sorted(claims, key=lambda claim: claim[0]):
+        if not item.label:
+            item.label, item.label_source = squeezed(text.text), "boilerplate"
+
+
+def _distance(study: Study, text: Box, item: Item) -> tuple[int, float] | None:
+    """Less is nearer, and any text on the item's row is nearer than one above it."""
+    across, down = study.module.points_per_unit
+    left, above = (item.box.x - text.x) * across, (item.box.y - text.y) * down
+    if abs(above) <= MAX_OFF_ROW and 0 < left <= MAX_LEFT:
+        return 0, left
+    is_over = -item.box.width * across < left <= MAX_OFF_ROW
+    if is_over and MAX_OFF_ROW < above <= MAX_ABOVE + text.height * down / 2:
+        return 1, above + abs(left)
+    return None

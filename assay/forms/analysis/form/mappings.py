@@ -1,0 +1,134 @@
+"""Which column each item stands for, what supports that, and where the DDL disagrees."""
+
+from __future__ import annotations
+
+import re
+
+from assay.forms.analysis.database.schema import place_of
+from assay.forms.analysis.form.blocks import VALUELESS
+from assay.forms.analysis.form.properties import upper
+from assay.forms.analysis.gaps import unknown
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import Block, ColumnMapping, Item, Statement
+from assay.forms.plsql.ddl.records import Column
+
+UNSETTLED = "Only a missing parent could say whether it is a database item."
+
+_PLAIN_COLUMN = re.compile(r'(?:[\w$#]+\.)?"?([\w$#]+)"?')
+_TEXT_LENGTH = re.compile(r"N?(?:VAR)?CHAR2?\s*\(\s*(\d{1,9})")
+_FAMILIES = {
+    "number": re.compile(r"NUM|R?INT|DEC|FLOAT|R?MONEY|RNUMBER|SMALLINT|BINARY_"),
+    "date": re.compile(r"[EJ]?DATE|TIME"),
+    "text": re.compile(r"N?(VAR)?CHAR|ALPHA"),
+}
+_PRECEDENCE = "The DDL is followed for what the database holds."
+
+
+def map_columns(study: Study) -> None:
+    for block in study.module.blocks:
+        element = study.elements[block.name]
+        listed = {upper(each, "DSCName") for each in element.all("DataSourceColumn")}
+        for key in block.items:
+            item = study.items[key]
+            item.unmapped_reason = _why_unmapped(study, block, item)
+            if not item.unmapped_reason:
+                _map(study, block, item, listed)
+
+
+def _why_unmapped(study: Study, block: Block, item: Item) -> str:
+    element = study.elements[item.key]
+    if item.item_type in VALUELESS:
+        return "It holds no value."
+    if block.database_block is False:
+        return "Its block is a control block."
+    if element.flag("DatabaseItem") is False:
+        return "It is not a database item."
+    return ""
+
+
+def _map(study: Study, block: Block, item: Item, listed: set[str]) -> None:
+    element = study.elements[item.key]
+    stated = upper(element, "ColumnName")
+    plain = _PLAIN_COLUMN.fullmatch(stated or item.name)
+    if plain is None:
+        item.unmapped_reason = f"It shows the expression {element.get('ColumnName')}."
+        return
+    column = plain[1]
+    table = block.tables[0] if block.source_type == "Table" and block.tables else block.dml_target
+    if not table:
+        why = "The block's source is not a table, so its columns have no table of their own."
+        if block.database_block is None and not block.query_source:
+            why = "The block's source would come from a missing parent."
+        _leave_unsettled(study, item, why)
+        return
+    in_ddl = study.schema.has_column(table, column)
+    support = ["ColumnName" if stated else "item name"]
+    support += ["DataSourceColumn"] * (column in listed) + ["DDL"] * bool(in_ddl)
+    is_supported = support != ["item name"]
+    is_sure = element.flag("DatabaseItem") is not None
+    if not is_sure and not is_supported:
+        _leave_unsettled(study, item, UNSETTLED)
+        return
+    item.mapping = mapping = ColumnMapping(table, column, "fact", support, item.locator)
+    if not (is_sure and is_supported):
+        mapping.basis = "structural_inference"
+    if in_ddl is False:
+        _report_absent(study, item, mapping)
+    elif base := study.schema.column(table, column):
+        mapping.data_type = base[1].type or ""
+        _compare_types(study, item, mapping, base[1])
+
+
+def _leave_unsettled(study: Study, item: Item, why: str) -> None:
+    item.unmapped_reason = why
+    action = "Export the module with DUMP=ALL, and read the block's source beside its items."
+    words = {"block": item.block, "why": why, "action": action}
+    study.register.add(unknown(causes.UNKNOWN_MAPPING, item.locator, **words))
+
+
+def _report_absent(study: Study, item: Item, mapping: ColumnMapping) -> None:
+    relation = study.schema.relation(mapping.table)
+    assert relation is not None
+    mapping.basis, column = "conflict", f"{mapping.table}.{mapping.column}"
+    study.register.conflict(
+        f"The column of {item.key}",
+        [
+            Statement(f"The form maps {item.key} to {column}.", item.locator),
+            Statement("The DDL has no such column.", place_of(relation, relation.qualified)),
+        ],
+        impact=f"Queries of the block {item.block} would fail on that schema.",
+        precedence=_PRECEDENCE,
+        action="Check that the form and the DDL are of the same release.",
+    )
+
+
+def _family(data_type: str) -> str:
+    return next((name for name, start in _FAMILIES.items() if start.match(data_type.upper())), "")
+
+
+def _compare_types(study: Study, item: Item, mapping: ColumnMapping, column: Column) -> None:
+    ours, theirs = _family(item.data_type), _family(mapping.data_type)
+    room = _TEXT_LENGTH.match(mapping.data_type)
+    is_typed_in = item.item_type == "Text Item" and item.placement_status != "hidden"
+    is_typed_in &= "QueryOnly" not in item.properties
+    # Lists, check boxes and radio groups keep their values as text, whatever the column.
+    if ours and theirs and ours != theirs and not (ours == "text" and item.choices):
+        claim = f"{item.key} has the data type {item.data_type}."
+        impact = "Values are converted without a check, and some may fail to convert."
+    elif room and ours == "text" and is_typed_in and (item.max_length or 0) > int(room[1]):
+        claim = f"{item.key} takes {item.max_length} characters."
+        impact = "The form accepts values that the database refuses."
+    else:
+        return
+    mapping.basis, name = "conflict", f"{mapping.table}.{mapping.column}"
+    study.register.conflict(
+        f"The type of {item.key}",
+        [
+            Statement(claim, item.locator),
+            Statement(f"{name} is {mapping.data_type}.", place_of(column, name)),
+        ],
+        impact=impact,
+        precedence=_PRECEDENCE,
+        action="Check the column in the live schema, and the values that it holds.",
+    )

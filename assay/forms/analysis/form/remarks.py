@@ -1,0 +1,66 @@
+"""What the export leaves open or says about how the form runs: parents, locking, odd elements."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from assay.forms.analysis import supplies
+from assay.forms.analysis.gaps import note, unknown
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import Locator, Unit
+from assay.forms.plsql.words import words
+
+_ELEMENTS = words("""
+    FormModule Alert AttachedLibrary Block Canvas CompoundText Coordinate DataSourceArgument
+    DataSourceColumn Editor Font Graphics Item LOV LOVColumnMapping ListItemElement ModuleParameter
+    ObjectGroup ObjectGroupChild Point ProgramUnit PropertyClass RadioButton RecordGroup
+    RecordGroupColumn RecordGroupColumnRow Relation Report TabPage TextSegment Trigger
+    VisualAttribute VisualState Window
+""")
+_LOCKING = {
+    "Delayed": "Forms locks a row only when its change is posted, in",
+    "Immediate": "Forms locks a row as soon as the user changes it, in",
+}
+
+
+def account_for_parents(study: Study) -> None:
+    export = study.export
+    heirs = {(r.kind, r.name): r.by for r in export.references if r.why == "subclass_parent"}
+    for found in export.parents:
+        labels = heirs.get((found.kind, found.name), [export.name])
+        places = [study.at(label.partition(" ")[2] or label) for label in labels]
+        if found.file != export.file:
+            need = supplies.DUMPED_PARENT if export.full_dump else supplies.PARENT
+            study.supplies.expect(found, need, places)
+    for warning in export.warnings:
+        at = Locator(export.file.path, line=warning.line)
+        if warning.code == "parent-not-found":
+            what = warning.cause.partition(",")[0]
+            study.register.add(unknown(causes.MISSING_PARENT_OBJECT, at, what=what))
+        elif warning.code == "unknown-value":
+            study.register.add(unknown(causes.UNKNOWN_CONTENT, at, what=warning.cause))
+    for element in study.form.children:
+        if element.kind not in _ELEMENTS:
+            what = f"{element.kind} {element.name}".strip()
+            study.register.add(unknown(causes.UNKNOWN_CONTENT, study.at(what), what=what))
+
+
+def note_characteristics(study: Study, units: Iterable[Unit]) -> None:
+    register = study.register
+    by_mode: dict[str, list[str]] = {}
+    for block in study.module.blocks:
+        if block.dml_target and block.crud["update"].effective != "no":
+            mode = "Delayed" if block.properties.get("LockMode") == "Delayed" else "Immediate"
+            by_mode.setdefault(mode, []).append(block.name)
+    for mode, names in by_mode.items():
+        text = f"{_LOCKING[mode]} {', '.join(names)}."
+        register.note(note("locking", text, *map(study.at, names), basis="structural_inference"))
+    for unit in units:
+        for read in unit.reads:
+            if read.locks:
+                register.note(note("locking", f"Code locks rows of {read.table}.", read.locator))
+        for call in unit.builtins:
+            if call.name == "CREATE_TIMER":
+                timer = f"the timer {call.target}" if call.target else "a timer"
+                register.note(note("timer", f"Code creates {timer}.", call.locator))

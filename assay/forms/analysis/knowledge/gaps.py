@@ -1,0 +1,245 @@
+"""Every way in which a gap arises, with what it means to the reader and what to do about it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from assay.forms.evidence import GapClass, GapKind
+
+# What `Gap.wanted_sources` calls the scripts of the database, which have no set name.
+SCHEMA_DDL = "schema DDL (*.sql)"
+
+CLASS_OF: dict[GapKind, GapClass] = {
+    "source_missing": "source_gap",
+    "binary_only": "source_gap",
+    "unparseable": "source_gap",
+    "partial_parse": "extraction_gap",
+    "extraction_uncovered": "extraction_gap",
+    "conflicting_evidence": "evidence_conflict",
+    "runtime_only": "runtime_validation_gap",
+    "unresolved_call": "source_gap",
+    "missing_message_text": "source_gap",
+    "missing_ddl": "source_gap",
+    "ambiguous_mapping": "extraction_gap",
+}
+
+
+class Cause(NamedTuple):
+    """Each text is a template. The subject must hold nothing that an unrelated edit changes."""
+
+    kind: GapKind
+    subject: str
+    why: str
+    impact: str
+    fallback: str
+    action: str
+
+
+MISSING_MODULE = Cause(
+    "source_missing",
+    "{noun} {name}",
+    "{why}",
+    "{impact}",
+    "{fallback}",
+    "Supply {export} (to make it: {command}).",
+)
+BINARY_MODULE = MISSING_MODULE._replace(
+    kind="binary_only", action="Only {binary} was supplied. Export it as text ({command})."
+)
+MISSING_REPORT = Cause(
+    "source_missing",
+    "Report {name}",
+    "The module runs it.",
+    "What the report selects and prints is unknown.",
+    "The parameters that the calling code passes.",
+    "Fetch the report's definition (.rdf or .jsp) and document it beside this module.",
+)
+MISSING_SCRIPT = Cause(
+    "source_missing",
+    "Script {name}",
+    "A supplied script runs it.",
+    "The objects that it defines are unknown.",
+    "The other scripts.",
+    "Supply {name}.",
+)
+MISSING_CODE = Cause(
+    "source_missing",
+    "Code of {name}",
+    "It is subclassed from {parent}, and the export leaves its text out.",
+    "What it does is unknown; it is not empty.",
+    "Its name and scope.",
+    "Supply its parent, or export this module again with DUMP=ALL.",
+)
+MISSING_PARENT_OBJECT = Cause(
+    "source_missing",
+    "A parent that is not in its module: {what}",
+    "An object is subclassed from it.",
+    "The properties and code that it would hand down are unknown.",
+    "The properties that the export states.",
+    "Supply the version of the parent that the module was built with, or export with DUMP=ALL.",
+)
+WRAPPED_CODE = Cause(
+    "binary_only",
+    "Wrapped database code {name}",
+    "The script holds it only in wrapped form.",
+    "What it reads, writes and rejects is unknown.",
+    "Its name, its specification if that is readable, and its callers.",
+    "Get the unwrapped source from its owner.",
+)
+BROKEN_FILE = Cause(
+    "unparseable",
+    "File {path}",
+    "It was supplied, but {cause}.",
+    "Nothing in it counts as evidence.",
+    "Its name and hash.",
+    "{remedy}.",
+)
+PARTIAL_UNIT = Cause(
+    "partial_parse",
+    "Statements in {name}",
+    "Part of its text could not be parsed: {reason}.",
+    "Calls, tables and messages in those statements may be missing.",
+    "The rest of the unit, and its exact text.",
+    "Read the cited lines in the decoded source.",
+)
+PARTIAL_FILE = PARTIAL_UNIT._replace(
+    impact="What those statements define may be missing or incomplete.",
+    fallback="The rest of the file.",
+    action="Read the cited lines of the file.",
+)
+UNKNOWN_CONTENT = Cause(
+    "extraction_uncovered",
+    "{what}",
+    "The export holds it, and assay does not interpret it.",
+    "Any behaviour that it adds is not described.",
+    "The export itself.",
+    "Inspect it in Forms Builder.",
+)
+FOREIGN_ITEM = Cause(
+    "extraction_uncovered",
+    "{kind} {name}",
+    "Its behaviour lies in a component outside Forms{implementation}.",
+    "What the component does is not described.",
+    "Its triggers, and the properties that code sets on it.",
+    "Get the component's source or manual.",
+)
+UNREAD_SQL = Cause(
+    "extraction_uncovered",
+    "Dynamic SQL in {name}",
+    "{via} is given text that does not read as SQL.",
+    "The tables that it touches are unknown.",
+    "The text, as far as literals show it.",
+    "Read the cited lines in the decoded source.",
+)
+CONFLICT = Cause(
+    "conflicting_evidence",
+    "{subject}",
+    "{claims}",
+    "{impact}",
+    "{precedence}",
+    "{action}",
+)
+BROKEN_REFERENCE = Cause(
+    "conflicting_evidence",
+    "References to the {kind} {name}, which does not exist",
+    "The module names it but does not define it.{hint}",
+    "Forms would fail at each of these places, if they are reached.",
+    "The references are listed as written, and are not followed.",
+    "Check that this export is of the version in use, and what the name should be.",
+)
+COMPUTED_SQL = Cause(
+    "runtime_only",
+    "SQL that {name} builds at run time",
+    "{via} runs a statement whose tables are not written in the code.",
+    "The tables that it touches are unknown.",
+    "The statement, as far as literals show it.",
+    "Trace the database session while this code runs.",
+)
+COMPUTED_TARGET = Cause(
+    "runtime_only",
+    "The target of {via} in {name}",
+    "It is computed at run time.",
+    "What it acts on is unknown, so its effect is not followed.",
+    "The expression that names it.",
+    "Run the form and note the values that it takes.",
+)
+UNFILLED_AUDIT = Cause(
+    "runtime_only",
+    "What fills the audit columns of {table}",
+    "The module writes the table, and nothing supplied fills {columns}.",
+    "These columns may stay empty, or be filled by code that was not supplied.",
+    "The columns' names.",
+    "Look for a database trigger on {table}, or save a row and inspect it.",
+)
+UNRESOLVED_CALL = Cause(
+    "unresolved_call",
+    "{name}",
+    "Code calls it, and no supplied source defines it.",
+    "What it reads, writes, rejects or shows is unknown.",
+    "Its arguments at each call.",
+    "{action}",
+)
+MESSAGE_CODE = Cause(
+    "missing_message_text",
+    "Message {code}",
+    "Code asks {via} for it by its code.",
+    "The words that the user sees are unknown.",
+    "The code, and the condition under which it is shown.",
+    "Look the code up in the message table or file that {via} reads.",
+)
+SILENT_ALERT = Cause(
+    "missing_message_text",
+    "Text of the alert {name}",
+    "It is shown, but it has no text and no supplied code gives it one.",
+    "The words that the user sees are unknown.",
+    "Its title and buttons.",
+    "Supply the code or parent that sets its text, or run the form and note it.",
+)
+MISSING_DDL = Cause(
+    "missing_ddl",
+    "{name}",
+    "{user} uses this {noun}, and no supplied DDL defines it.{hint}",
+    "Its {unknowns} are unknown.",
+    "How the module's SQL and properties use it.",
+    "Supply its DDL, for example from DBMS_METADATA.GET_DDL.",
+)
+AMBIGUOUS_OBJECT = Cause(
+    "ambiguous_mapping",
+    "Database object {name}",
+    "The DDL defines it in several schemas: {candidates}.",
+    "Its definition is not used, since the choice depends on who logs on.",
+    "Each candidate's definition.",
+    "Supply only the DDL of the schema that the form runs in, or the synonym that it uses.",
+)
+TIED_SOURCES = Cause(
+    "ambiguous_mapping",
+    "Which source defines {name}",
+    "{used} and {others} differ, and have an equal claim.",
+    "The evidence may describe the wrong version.",
+    "{used}, which comes first by path.",
+    "Remove the one that is not in use from the bundle.",
+)
+AMBIGUOUS_ITEM = Cause(
+    "ambiguous_mapping",
+    "The bare item name {name}",
+    "Several blocks have such an item: {candidates}.",
+    "The reference is tied to no item.",
+    "The candidates.",
+    "Compile the module in Forms Builder to see which is meant.",
+)
+UNKNOWN_MAPPING = Cause(
+    "ambiguous_mapping",
+    "Columns of the block {block}",
+    "{why}",
+    "Whether, and to which columns, the cited items map is not established.",
+    "The items' names, and the SQL that reads or writes them.",
+    "{action}",
+)
+UNKNOWN_PLACE = Cause(
+    "ambiguous_mapping",
+    "Placement of items of the block {block}",
+    "Their canvas or tab page is not in the export, or would come from a missing parent.",
+    "Where the cited items appear, if they do, is unknown.",
+    "Their coordinates and prompts.",
+    "Export the module again with DUMP=ALL, or supply a screenshot.",
+)

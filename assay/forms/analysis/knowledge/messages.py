@@ -1,0 +1,66 @@
+"""How code tells the user something: the routines that we know, and the marks of those we don't."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from assay.forms.evidence import Severity
+
+
+class Speaker(NamedTuple):
+    """A routine with a documented meaning. Positions count from 0."""
+
+    text_at: int | None = None
+    code_at: int | None = None
+    severity: Severity = "unknown"
+    stops: bool = False
+    stops_at: int | None = None  # A Boolean argument that makes it fail the trigger.
+
+
+SPEAKERS = {
+    "MESSAGE": Speaker(text_at=0),
+    "RAISE_APPLICATION_ERROR": Speaker(text_at=1, code_at=0, severity="error", stops=True),
+    "FND_MESSAGE.SET_STRING": Speaker(text_at=0),
+    "FND_MESSAGE.DEBUG": Speaker(text_at=0, severity="information"),
+    "FND_MESSAGE.SET_NAME": Speaker(code_at=1),
+    "QMS$ERRORS.SHOW_MESSAGE": Speaker(code_at=0),
+    "MSG_ALERT": Speaker(text_at=0, stops_at=2),
+}
+# These show the message that FND_MESSAGE was last given.
+SEVERITY_OF_SHOWER: dict[str, Severity] = {
+    "FND_MESSAGE.SHOW": "information",
+    "FND_MESSAGE.HINT": "information",
+    "FND_MESSAGE.ERROR": "error",
+    "FND_MESSAGE.RAISE_ERROR": "error",
+    "FND_MESSAGE.WARN": "warning",
+    "FND_MESSAGE.QUESTION": "question",
+}
+ALWAYS_RAISE = frozenset(("APP_EXCEPTION.RAISE_EXCEPTION", "FND_MESSAGE.RAISE_ERROR"))
+# Designer's look-up, which is given a message's number and its text in the base language.
+TEXT_BY_NUMBER = "MSGGETTEXT"
+
+SEVERITY_OF_STYLE: dict[str, Severity] = {
+    "Stop": "error",
+    "Caution": "warning",
+    "Note": "information",
+}
+SEVERITY_OF_WORD: dict[str, Severity] = {
+    **dict.fromkeys(("E", "F", "ERR", "ERROR", "ERRO", "FATAL", "STOP"), "error"),
+    **dict.fromkeys(("W", "WARN", "WARNING", "CAUTION", "AVISO"), "warning"),
+    **dict.fromkeys(("I", "N", "INFO", "INFORMATION", "NOTE", "MESSAGE"), "information"),
+    **dict.fromkeys(("Q", "QUESTION", "CONFIRM"), "question"),
+}
+
+# A routine whose source is missing is taken for a wrapper by its name, in the languages of the
+# forms that we have met, unless the name says that the text goes somewhere other than the screen.
+WRAPPER_NAME = re.compile(
+    r"ALERT|MSG|MESSAG|MESG|MENSA[GJ]|MELDUNG|AVISO|WARN|ERRO|(?<![A-Z])ERR(?![A-Z])|CONFIRM"
+    r"|DIALOG|POPUP|NOTIF|QUESTION|(DISP(LAY)?|SHOW)_?(TE?XT|INFO|NOTE)|(?<![A-Z])(ASK|MESS)(?![A-Z])"
+)
+NOT_FOR_THE_SCREEN = re.compile(
+    r"(?<![A-Z])(LOG\w*|TRACE|DEBUG|AUDIT|SEND|PUSH|SMS|E?MAIL|ENQUEUE|INSERT|WRITE|SAVE|GET"
+    r"|TOKEN|CLEAR)(?![A-Z])|ERRLOG"
+)
+MESSAGE_CODE = re.compile(r"-?\d{3,}|[A-Z][A-Z_]{0,9}[-_]?\d{2,}[A-Z]?")
+LEADING_CODE = re.compile(r"\s*([A-Z]{2,6}-\d{3,6})\b")

@@ -1,0 +1,191 @@
+"""The steps of one module's analysis, in their order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from assay.forms.analysis import supplies
+from assay.forms.analysis.code.facts import module_name
+from assay.forms.analysis.code.linked import Code
+from assay.forms.analysis.coverage import measure
+from assay.forms.analysis.database.account import MAX_DESCRIBED, describe_database, used_objects
+from assay.forms.analysis.database.audit import audit_columns
+from assay.forms.analysis.database.usage import delete_dependencies, table_uses
+from assay.forms.analysis.digests import Digests
+from assay.forms.analysis.form.blocks import SUBQUERY, read_blocks
+from assay.forms.analysis.form.declared import declared_rules, sequence_of
+from assay.forms.analysis.form.layout import lay_out
+from assay.forms.analysis.form.mappings import map_columns
+from assay.forms.analysis.form.objects import read_objects
+from assay.forms.analysis.form.permissions import settle_permissions
+from assay.forms.analysis.form.properties import notable, upper
+from assay.forms.analysis.form.remarks import account_for_parents, note_characteristics
+from assay.forms.analysis.form.variables import list_variables
+from assay.forms.analysis.knowledge.triggers import OPERATIONS
+from assay.forms.analysis.paths.entries import PathFinder
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import (
+    Artifacts,
+    DeleteDependency,
+    Evidence,
+    Locator,
+    Operation,
+    Path,
+    Records,
+    Rule,
+    Unit,
+)
+from assay.forms.plsql.ddl.records import DatabaseObject
+from assay.forms.sources.bundle import Bundle
+from assay.forms.sources.files import Resolution, SourceFile
+from assay.forms.sources.model import FormsObject, Module
+from assay.forms.sources.screenshots import match_screenshots
+
+
+def analyse(
+    bundle: Bundle, selected: Resolution, digests: Digests, *, whole_inventory: bool = False
+) -> Evidence:
+    """The evidence on one form. Its sources are those that it uses, unless `whole_inventory`."""
+    assert selected.file is not None
+    study = Study(bundle, bundle.module(selected.file), digests, whole_inventory)
+    for file in selected.binaries:
+        study.supplies.use(file)
+    study.supplies.module(selected.file)
+    study.supplies.account_for_choice(selected)
+    _read_form(study)
+    code = Code(study)
+    code.loader.load()
+    code.describe()
+    _complete_form(code)
+    paths = PathFinder(code).paths()
+    used = _account_for_use(code, paths)
+    everything = study.schema.catalogue.objects
+    is_small = whole_inventory and len(everything) <= MAX_DESCRIBED
+    return _evidence(code, paths, used, everything if is_small else used)
+
+
+def analyse_shared(bundle: Bundle, files: Sequence[SourceFile], digests: Digests) -> Evidence:
+    """The evidence on a library, a menu or some scripts, as an empty form beside them would see."""
+    first = files[0]
+    export = Module(first, "form", FormsObject("FormModule", first.stem, 0, {}), "", True, (1, 1))
+    study = Study(bundle, export, digests, False)
+    code, at = Code(study), Locator(first.path)
+    if first.role == "library_text":
+        code.loader.attach(Resolution("library", first.stem, first), at, [])
+    elif first.role == "menu_xml":
+        study.module.menus.append(code.loader.add_menu(Resolution("menu", first.name, first), at))
+    code.describe()
+    paths = {file.path for file in files}
+    for file in files:
+        study.supplies.use(file)
+    defined = [each for each in study.schema.catalogue.objects if each.file in paths]
+    return _evidence(code, [], [], defined)
+
+
+def _read_form(study: Study) -> None:
+    module, export = study.module, study.export
+    module.forms_version, module.points_per_unit = export.version, export.points_per_unit
+    for coordinate in study.form.all("Coordinate"):
+        is_cells = coordinate.get("CoordinateSystem") == "Character"
+        module.coordinate_unit = "Character" if is_cells else coordinate.get("RealUnit")
+    module.properties = notable(study.form)
+    account_for_parents(study)
+    read_blocks(study)
+    read_objects(study)
+    named = study.names.declared(
+        "block", upper(study.form, "FirstNavigationBlockName"), study.at(module.module_id)
+    )
+    enterable = (item.block for item in module.items if item.canvas)
+    module.first_block = named or next(enterable, next(iter(study.blocks), ""))
+    lay_out(study)
+    map_columns(study)
+    study.declared = declared_rules(study)
+    title = module.title if module.title_source != "module_name" else ""
+    files = study.supplies.bundle.with_role("screenshot")
+    module.screenshots = match_screenshots(files, module.module_id, title)
+    shown = {screenshot.path for screenshot in module.screenshots}
+    for file in files:
+        if file.path in shown:
+            study.supplies.use(file).module_association = module.module_id
+
+
+def _complete_form(code: Code) -> None:
+    """Add to the form's objects what only its code can tell."""
+    study = code.study
+    for block in study.module.blocks:
+        if block.source_type == SUBQUERY:
+            nodes = code.loader.property_code.get(block.name, [])
+            block.tables = _tables([node.unit for node in nodes if node.unit.name == "SOURCE"])
+    for group in study.module.record_groups:
+        group.tables = _tables([code.program.entry[group.unit].unit] if group.unit else [])
+    changes = (change for unit in code.counted_units() for change in unit.property_changes)
+    settle_permissions(study, (change for change in changes if code.counts(change.locator)))
+
+
+def _tables(units: Sequence[Unit]) -> list[str]:
+    return list(dict.fromkeys(read.table for unit in units for read in unit.reads))
+
+
+def _account_for_use(code: Code, paths: Sequence[Path]) -> list[DatabaseObject]:
+    """List what the module as a whole uses, and give back the DDL that bears on that."""
+    study, module, units = code.study, code.study.module, code.counted_units()
+    module.tables = table_uses(code, units, paths)
+    module.audit_columns = audit_columns(code, units)
+    list_variables(study, (r for unit in units for r in unit.references if code.counts(r.locator)))
+    note_characteristics(study, units)
+    for use in (each for unit in units for each in unit.external_uses):
+        if use.kind == "form" and code.counts(use.locator) and (name := module_name(use.target)):
+            found = study.supplies.bundle.resolve("form", name, study.export.file)
+            study.supplies.expect(found, supplies.CALLED_FORM, [use.locator])
+    sequences = [use.name for unit in units for use in unit.sequences if code.counts(use.locator)]
+    for item in module.items:
+        if name := sequence_of(item):
+            sequences.append(name)
+            if gap := study.schema.doubt(name, item.locator, noun="sequence"):
+                study.register.add(gap)
+    return used_objects(code, sequences)
+
+
+def _evidence(
+    code: Code,
+    paths: list[Path],
+    used: Sequence[DatabaseObject],
+    described: Sequence[DatabaseObject],
+) -> Evidence:
+    study, module, register = code.study, code.study.module, code.study.register
+    database = describe_database(code, used, described)
+    dependencies: list[DeleteDependency] = delete_dependencies(study, paths)
+    rules: list[Rule] = code.close()
+    rules += (rule for block in study.declared.values() for rule in block)
+    rules += study.checks.rules.values()
+    for rule in rules:
+        rule.applies_during.sort(key=OPERATIONS.index)
+        for key in rule.items:
+            study.items[key].rule_ids.append(rule.fact_id)
+    module.broken_references = study.names.report(register)
+    if study.whole_inventory:
+        study.supplies.take_in_the_rest()
+    affected: dict[str, set[Operation]] = {}
+    for path in paths:
+        for gap_id in path.gap_ids:
+            affected.setdefault(gap_id, set()).add(path.operation)
+    gaps = register.gaps(affected)
+    sources = study.supplies.sources()
+    read = (*(each.path for each in module.libraries), *(each.path for each in module.menus))
+    module.source_paths = list(dict.fromkeys(filter(None, (study.export.file.path, *read))))
+    facts = [*rules, *dependencies, *register.conflicts.values(), *register.notes.values()]
+    evidence = Evidence(
+        sources=sources,
+        modules=[module],
+        ddl=database,
+        artifacts=Artifacts(
+            source_inventory=Records([replace(source) for source in sources]),
+            normalized_evidence=Records(facts),
+            behavior_ledger=Records(paths),
+            gaps=Records(gaps),
+        ),
+    )
+    evidence.artifacts.coverage.records = measure(evidence, code.counted_units())
+    return evidence

@@ -1,0 +1,183 @@
+"""What Forms does for a block, with the triggers that it fires on the way, in their order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from assay.forms.analysis.code.facts import unresolved_call
+from assay.forms.analysis.code.model import TableWrite
+from assay.forms.analysis.code.share import state
+from assay.forms.analysis.form.declared import sequence_of
+from assay.forms.analysis.paths.trail import Frame, Task
+from assay.forms.analysis.paths.writes import WriteFollower
+from assay.forms.evidence import Block, CrudOp, Relation, TableAccess
+
+_RELATION_CHECKS = {
+    "Non Isolated": "A record of {0.master} cannot be deleted while it has details in {0.detail}.",
+    "Cascading": "Deleting a record of {0.master} deletes its details in {0.detail}.",
+}
+_WRITES: tuple[CrudOp, ...] = ("delete", "insert", "update")
+
+
+class BlockFollower(WriteFollower):
+    def events(self, names: str, frame: Frame, block: str = "", item: str = "") -> Task:
+        for name in names.split():
+            if name in self.study.events:
+                yield self.event(name, frame, block, item)
+
+    def allowed(self, names: Iterable[str], op: CrudOp) -> list[Block]:
+        blocks = (self.study.blocks[name] for name in names)
+        return [b for b in blocks if b.crud[op].effective not in ("no", "not_applicable")]
+
+    def query(self, block: Block, frame: Frame) -> Task:
+        if not self.trail.is_new("query", block.name):
+            return
+        yield self.events("PRE-QUERY PRE-SELECT", frame, block.name)
+        yield self.instead("ON-SELECT", block, frame, self.select(block, frame))
+        yield self.events("POST-SELECT ON-FETCH", frame, block.name)
+        for key in block.items if "POST-CHANGE" in self.study.events else ():
+            if self.study.items[key].mapping:
+                yield self.event("POST-CHANGE", frame, block.name, key)
+        yield self.events("POST-QUERY", frame, block.name)
+        yield self._calculate(block, frame)
+        relations = self._relations(block)
+        if relations:
+            yield self.events("ON-POPULATE-DETAILS", frame, block.name)
+        details = (r.detail for r in relations if r.detail in self.study.blocks)
+        for detail in self.allowed(details, "query"):
+            yield self.query(detail, frame)
+
+    def instead(self, name: str, block: Block, frame: Frame, default: Task) -> Task:
+        """An ON- trigger replaces what Forms would do."""
+        return self.event(name, frame, block.name) if self.chain(name, block.name) else default
+
+    def select(self, block: Block, frame: Frame) -> Task:
+        mark = self.trail.open("implicit_dml", f"SELECT {_source(block)}", frame)
+        if block.source_type == "Table":
+            for table in block.tables:
+                self._access(block, table, "select", frame)
+        elif block.source_type == "Procedure":
+            yield self._procedure(block, "QUERY", block.query_source, frame.inside())
+        for node in self.code.loader.property_code.get(block.name, ()):
+            yield self.routine(node, frame.inside(), "routine")
+        self.trail.close(mark)
+
+    def validate_item(self, key: str, frame: Frame) -> Task:
+        block = self.study.items[key].block
+        return self.events("POST-CHANGE WHEN-VALIDATE-ITEM", frame, block, key)
+
+    def validate(self, block: Block, frame: Frame) -> Task:
+        """Every item, since any of them may have changed, and then the record."""
+        if not self.trail.is_new("validate", block.name):
+            return
+        self._declared(block, frame, "constraint")
+        plain = [key for key in block.items if not self.study.items[key].triggers][:1]
+        for key in block.items:
+            if self.study.items[key].triggers or key in plain:
+                yield self.validate_item(key, frame)
+        yield self._calculate(block, frame)
+        yield self.events("WHEN-VALIDATE-RECORD", frame, block.name)
+
+    def create(self, block: Block, frame: Frame) -> Task:
+        if self.trail.is_new("create", block.name):
+            self._declared(block, frame, "default")
+            effects = self.trail.share(frame).database_effects
+            for item in map(self.study.items.__getitem__, block.items):
+                if sequence := sequence_of(item):
+                    state(effects, f"Uses the sequence {sequence}.", item.locator)
+            yield self.events("WHEN-CREATE-RECORD", frame, block.name)
+
+    def lock(self, block: Block, frame: Frame) -> Task:
+        return self.instead("ON-LOCK", block, frame, self.dml(block, "lock", frame))
+
+    def remove(self, block: Block, frame: Frame) -> Task:
+        """What happens at the Delete key. The row itself goes when the form is posted."""
+        checks = self.trail.share(frame).dependency_checks
+        relations = self._relations(block)
+        for relation in relations:
+            if relation.delete_rule in _RELATION_CHECKS:
+                text = _RELATION_CHECKS[relation.delete_rule].format(relation)
+                state(checks, text, relation.locator)
+        if relations:
+            yield self.events("ON-CHECK-DELETE-MASTER", frame, block.name)
+        yield self.lock(block, frame)
+        yield self.events("WHEN-REMOVE-RECORD", frame, block.name)
+        yield self.post(block, "delete", frame._replace(via="next commit"))
+
+    def post(self, block: Block, op: CrudOp, frame: Frame) -> Task:
+        if self.trail.is_new("post", block.name, op):
+            word = op.upper()
+            yield self.events(f"PRE-{word}", frame, block.name)
+            if op != "delete" and block.properties.get("EnforcedPrimaryKey"):
+                yield self.events("ON-CHECK-UNIQUE", frame, block.name)
+            yield self.instead(f"ON-{word}", block, frame, self.dml(block, op, frame))
+            yield self.events(f"POST-{word}", frame, block.name)
+
+    def dml(self, block: Block, op: str, frame: Frame) -> Task:
+        if block.properties.get("DMLDataType") == "Procedure":
+            name = block.properties.get(f"{op.capitalize()}ProcedureName", "")
+            yield self._procedure(block, op.upper(), name, frame)
+        elif block.dml_target and self.trail.is_new("dml", block.name, op):
+            mark = self.trail.open("implicit_dml", f"{op.upper()} {block.dml_target}", frame)
+            access = self._access(block, block.dml_target, op, frame)
+            items = (self.study.items[key] for key in block.items)
+            columns = [
+                i.mapping.column for i in items if i.mapping and "QueryOnly" not in i.properties
+            ]
+            yield self.write(TableWrite(0, access, columns), frame.inside())
+            self.trail.close(mark)
+
+    def post_form(self, frame: Frame) -> Task:
+        if not self.trail.is_new("post form"):
+            return
+        for block in self.study.module.blocks:
+            yield self.validate(block, frame)
+        yield self.events("PRE-COMMIT", frame)
+        for name in self.study.blocks:
+            for op in _WRITES:
+                for block in self.allowed([name], op):
+                    yield self.post(block, op, frame)
+        yield self.events("POST-FORMS-COMMIT POST-COMMIT", frame)
+
+    def _procedure(self, block: Block, word: str, name: str, frame: Frame) -> Task:
+        """Forms Builder writes a trigger to call a block's procedure; without it, use the name."""
+        if self.chain(f"{word}-PROCEDURE", block.name):
+            yield self.event(f"{word}-PROCEDURE", frame, block.name)
+        elif name:
+            nodes = self.code.stored_procedure(name)
+            for node in nodes:
+                yield self.routine(node, frame, "routine")
+            if not nodes:
+                gap = self.study.register.add(unresolved_call(name.upper(), block.locator, None))
+                share = self.trail.share(frame)
+                share.unresolved[name.upper()], share.gaps[gap] = None, "unresolved_call"
+                self.trail.close(self.trail.open("unresolved", name.upper(), frame))
+
+    def _access(self, block: Block, table: str, op: str, frame: Frame) -> TableAccess:
+        access, share = TableAccess(table, op, "implicit", block.locator), self.trail.share(frame)
+        share.add_access(access)
+        if gap := self.study.schema.doubt(table, block.locator):
+            share.gaps[gap.gap_id] = gap.cause.kind
+        return access
+
+    def _calculate(self, block: Block, frame: Frame) -> Task:
+        if not self.trail.is_new("calculate", block.name):
+            return
+        self._declared(block, frame, "derivation")
+        for key in block.items:
+            for node in self.code.loader.property_code.get(key, ()):
+                if node.unit.kind == "formula":
+                    yield self.routine(node, frame._replace(operation="validate"), "routine")
+
+    def _declared(self, block: Block, frame: Frame, kind: str) -> None:
+        share = self.trail.share(frame)
+        for rule in self.study.declared[block.name]:
+            if rule.kind == kind:
+                share.add_rule(rule)
+
+    def _relations(self, block: Block) -> list[Relation]:
+        return self.study.relations.get(block.name, [])
+
+
+def _source(block: Block) -> str:
+    return block.tables[0] if block.source_type == "Table" and block.tables else f"for {block.name}"

@@ -1,0 +1,242 @@
+"""What each built-in sets off. Built-ins fire event triggers, and only DO_KEY fires a key's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from assay.forms.analysis.code.model import Action, Node
+from assay.forms.analysis.gaps import unknown
+from assay.forms.analysis.knowledge import builtins
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.knowledge.triggers import KEY_OF, PROCESS_OF, Process
+from assay.forms.analysis.paths.blocks import BlockFollower
+from assay.forms.analysis.paths.trail import Cursor, Frame, Task
+from assay.forms.evidence import Block, CrudOp
+
+# For what acts on the current block: the permission that it needs, and the words for it.
+_NEEDS: dict[Process, tuple[CrudOp, str]] = {
+    "query": ("query", "queries"),
+    "count": ("query", "counts the records of"),
+    "select": ("query", "queries"),
+    "insert": ("insert", "inserts the record of"),
+    "update": ("update", "updates the record of"),
+    "delete": ("delete", "deletes the record of"),
+    "lock": ("query", "locks the record of"),
+}
+
+Targets = Sequence["str | None"]  # What the first argument may name; None where it is computed.
+
+
+class Follower(BlockFollower):
+    def builtin(self, action: Action, targets: Targets, frame: Frame) -> Task:
+        return self.perform(action.name, targets, frame)
+
+    def perform(self, name: str, targets: Targets, frame: Frame) -> Task:
+        trail, process = self.trail, PROCESS_OF[name]
+        shown = name.removesuffix(" statement")
+        named = " or ".join(filter(None, targets))
+        mark = trail.open("builtin", f"{shown}({named})" if named else shown, frame)
+        opened = len(trail.steps)
+        if process in _NEEDS:
+            yield self._on_rows(name, process, frame)
+        elif process.startswith(("move", "go")) or process in ("validate", "create"):
+            yield self._navigate(name, process, targets, frame)
+        elif process in ("do_key", "execute_trigger", "list_values", "populate_group"):
+            for target in targets or [""]:
+                yield self._dispatch(name, process, target, frame)
+        else:
+            yield self._on_form(shown, process, targets, frame)
+        is_idle = process.startswith(("move", "populate", "list")) or process == "go_item"
+        trail.close(opened if is_idle and frame.depth else mark)
+
+    def _deed(self, frame: Frame, verb: str, what: str) -> None:
+        if frame.is_near:
+            self.trail.share(frame).deeds[verb, what] = None
+
+    def _computed(self, name: str, frame: Frame) -> None:
+        at = frame.at
+        gap = unknown(causes.COMPUTED_TARGET, at, name=at.routine or at.unit or str(at), via=name)
+        self.trail.share(frame).gaps[self.study.register.add(gap)] = gap.cause.kind
+
+    def _on_rows(self, name: str, process: Process, frame: Frame) -> Task:
+        (op, verb), inner = _NEEDS[process], frame.inside()
+        if not self.trail.cursor.blocks:
+            self._computed(name, frame)
+        blocks = self.allowed(self.trail.cursor.blocks, op)
+        for block in blocks:
+            self._deed(frame, verb, block.name if len(blocks) == 1 else "the current block")
+            if process == "query":
+                yield self.query(block, inner)
+            elif process == "count" and frame.event != "ON-COUNT":
+                yield self.events("PRE-QUERY", inner, block.name)
+                yield self.instead("ON-COUNT", block, inner, self.select(block, inner))
+            elif process in ("count", "select"):
+                yield self.select(block, inner)
+            elif process == "lock" and frame.event != "ON-LOCK":
+                yield self.lock(block, inner)
+            elif process == "delete" and frame.event != "ON-DELETE":
+                yield self.remove(block, inner)
+            else:
+                yield self.dml(block, process, inner)
+
+    def _on_form(self, name: str, process: Process, targets: Targets, frame: Frame) -> Task:
+        share, inner = self.trail.share(frame), frame.inside()
+        if process in ("commit", "post") or "DO_COMMIT" in targets:
+            yield self._commit(name, process != "post", frame)
+        elif process != "clear_record" and not {"NO_COMMIT", "NO_VALIDATE"} & set(targets):
+            share.add_ending(f"{name} first asks whether to save any changes.", frame.at)
+        if process == "clear_record":
+            self._deed(frame, "clears", "the record")
+            yield self._in_each_block("WHEN-REMOVE-RECORD", inner)
+        elif process == "clear_block":
+            self._deed(frame, "clears", "the block")
+            yield self._in_each_block("WHEN-CLEAR-BLOCK", inner)
+        elif process == "clear_form":
+            self._deed(frame, "clears", "the form")
+            share.add_ending(f"{name} discards what was not committed.", frame.at, "rolls_back")
+            if frame.event != "ON-ROLLBACK":
+                yield self.events("ON-ROLLBACK", inner)
+            first = self.study.module.first_block
+            self.trail.cursor = Cursor((first,) if first else ())
+        elif process == "exit":
+            self._deed(frame, "leaves", "the form")
+            yield self.events("POST-FORM", inner)
+
+    def _commit(self, name: str, commits: bool, frame: Frame) -> Task:
+        share, inner = self.trail.share(frame), frame.inside()
+        if frame.event == "ON-COMMIT":
+            share.add_ending(f"{name} commits.", frame.at, "commits")
+            return
+        self._deed(frame, "saves" if commits else "posts", "the form's changes")
+        share.add_ending(f"{name} validates the form and posts its changes.", frame.at, "posts")
+        yield self.post_form(inner)
+        if commits and self.chain("ON-COMMIT"):
+            yield self.events("ON-COMMIT POST-DATABASE-COMMIT", inner)
+        elif commits:
+            share.add_ending(f"{name} commits.", frame.at, "commits")
+            self.trail.close(self.trail.open("implicit_dml", "COMMIT", inner))
+            yield self.events("POST-DATABASE-COMMIT", inner)
+
+    def _in_each_block(self, names: str, frame: Frame) -> Task:
+        for block in self.trail.cursor.blocks:
+            yield self.events(names, frame, block)
+
+    def _navigate(self, name: str, process: Process, targets: Targets, frame: Frame) -> Task:
+        trail, inner, here = self.trail, frame.inside(), self.trail.cursor
+        if process in ("go_item", "go_block"):
+            yield self._go(process, targets, frame)
+            return
+        yield self._leave(here, process != "move_item" and "ITEM_SCOPE" not in targets, inner)
+        blocks = [self.study.blocks[block] for block in here.blocks]
+        if process == "validate":
+            self._deed(frame, "validates", "the input")
+            wide = self.study.module.blocks if "FORM_SCOPE" in targets else blocks
+            for block in wide if name == "VALIDATE" and "ITEM_SCOPE" not in targets else ():
+                yield self.validate(block, inner)
+        elif process == "move_block":
+            self._deed(frame, "moves to", "another block")
+            after = tuple(filter(None, (self._neighbour(block, name) for block in blocks)))
+            yield self._go("go_block", after if len(blocks) == 1 else [None], frame)
+        elif process == "move_item":
+            self._deed(frame, "moves to", "another item")
+            trail.cursor = Cursor(here.blocks)
+        else:
+            self._deed(
+                frame,
+                *(
+                    ("creates", "a record")
+                    if process == "create"
+                    else ("moves to", "another record")
+                ),
+            )
+            for block in blocks if process == "create" else ():
+                yield self.create(block, inner)
+            yield self._in_each_block("PRE-RECORD WHEN-NEW-RECORD-INSTANCE", inner)
+
+    def _neighbour(self, block: Block, name: str) -> str:
+        way = "Next" if name == "NEXT_BLOCK" else "Previous"
+        names = list(self.study.blocks)
+        index = (names.index(block.name) + (1 if way == "Next" else -1)) % len(names)
+        return block.properties.get(f"{way}NavigationBlockName", names[index]).upper()
+
+    def _leave(self, cursor: Cursor, is_record_left: bool, frame: Frame) -> Task:
+        """Validation on the way out, where it is known what is being left."""
+        if cursor.item:
+            yield self.validate_item(cursor.item, frame)
+            yield self.events("POST-TEXT-ITEM", frame, cursor.blocks[0], cursor.item)
+        if is_record_left and len(cursor.blocks) == 1:
+            yield self.events("WHEN-VALIDATE-RECORD POST-RECORD", frame, cursor.blocks[0])
+
+    def _go(self, process: Process, targets: Targets, frame: Frame) -> Task:
+        trail, inner, here = self.trail, frame.inside(), self.trail.cursor
+        kind, ends = process.removeprefix("go_"), []
+        for target in targets:
+            key = target and self.study.names.find(kind, target, "".join(here.blocks[:1]))
+            if not key:
+                ends.append(Cursor(()) if target is None else here)
+                continue
+            block, item = key.partition(".")[0], key if kind == "item" else ""
+            ends.append(Cursor((block,), item))
+            self._deed(frame, "moves to", key)
+            is_other = here.blocks != (block,)
+            yield self._leave(here, is_other, inner)
+            if is_other and len(here.blocks) == 1:
+                yield self.events("POST-BLOCK", inner, here.blocks[0])
+            yield self.enter(block, item, is_other, inner)
+        blocks = tuple(dict.fromkeys(block for end in ends for block in end.blocks))
+        trail.cursor = ends[0] if len(ends) == 1 else Cursor(blocks)
+
+    def enter(self, block: str, item: str, is_other_block: bool, frame: Frame) -> Task:
+        if is_other_block:
+            yield self.events("PRE-BLOCK PRE-RECORD", frame, block)
+        if item:
+            yield self.events("PRE-TEXT-ITEM", frame, block, item)
+        if is_other_block:
+            yield self.events("WHEN-NEW-BLOCK-INSTANCE WHEN-NEW-RECORD-INSTANCE", frame, block)
+        if item:
+            yield self.events("WHEN-NEW-ITEM-INSTANCE", frame, block, item)
+
+    def _dispatch(self, name: str, process: Process, target: str | None, frame: Frame) -> Task:
+        item = self.trail.cursor.item
+        if process == "list_values":
+            lov = target if name == "SHOW_LOV" else item and self.study.items[item].lov
+            yield self.list_values(lov or "", frame)
+        elif process == "populate_group":
+            yield self.populate(target or "", frame.inside())
+        elif target is None:
+            self._computed(name, frame)
+        elif process == "execute_trigger":
+            yield self._trigger(target, "", frame._replace(depth=frame.depth + 1, via=name))
+        else:
+            builtin = builtins.CURRENT_NAME.get(target, target)
+            inner = frame._replace(depth=frame.depth + 1, via=name, operation=None)
+            yield self._trigger(KEY_OF.get(builtin, ""), builtin, inner)
+
+    def _trigger(self, name: str, builtin: str, frame: Frame) -> Task:
+        """Fire a trigger wherever the cursor may be. Where there is none, do the built-in."""
+        trail, here = self.trail, self.trail.cursor
+        served: dict[tuple[Node, ...], list[str]] = {}
+        for block in here.blocks or [""]:
+            served.setdefault(tuple(self.chain(name, block, here.item)), []).append(block)
+        ends = []
+        for nodes, blocks in served.items():
+            trail.cursor = Cursor(tuple(filter(None, blocks)), here.item)
+            if nodes:
+                yield self.fire(nodes, frame)
+            elif builtin in PROCESS_OF:
+                yield self.perform(builtin, (), frame)
+            ends.append(trail.cursor)
+        trail.cursor = ends[0] if len(ends) == 1 else here
+
+    def list_values(self, name: str, frame: Frame) -> Task:
+        lov = self.study.lovs.get(name)
+        self._deed(frame, "offers", f"the list {name}" if lov else "a list of values")
+        if lov:
+            for column in lov.columns if frame.is_near else ():
+                if column.return_item:
+                    self._deed(frame, "sets", column.return_item)
+            yield self.populate(lov.record_group, frame.inside())
+
+    def populate(self, group: str, frame: Frame) -> Task:
+        for node in self.code.loader.property_code.get(f"GROUP {group}", ()):
+            yield self.routine(node, frame, "routine")

@@ -1,0 +1,170 @@
+"""The entry points of a module: triggers, menu items, and what Forms does with no trigger."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Callable
+
+from assay.forms.analysis.code.linked import Code
+from assay.forms.analysis.code.model import Node
+from assay.forms.analysis.knowledge.triggers import OPERATION_OF, START_UP
+from assay.forms.analysis.paths.builtins import Follower
+from assay.forms.analysis.paths.preconditions import of_block, of_trigger
+from assay.forms.analysis.paths.record import path_of
+from assay.forms.analysis.paths.trail import Cursor, Frame, Task, Trail, run
+from assay.forms.evidence import Block, CrudOp, EntryPoint, Locator, Operation, Path, Statement
+
+_IMPLICIT: dict[CrudOp, str] = {
+    "query": "EXECUTE_QUERY",
+    "insert": "INSERT_RECORD",
+    "update": "UPDATE_RECORD",
+    "delete": "DELETE_RECORD",
+}
+_VERBS = {
+    "query": "queries",
+    "insert": "inserts into",
+    "update": "updates",
+    "delete": "deletes from",
+}
+
+Start = Callable[[Follower, Frame], Task]
+
+
+class PathFinder:
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.study = code.study
+        self.module = code.study.module
+
+    def paths(self) -> list[Path]:
+        entry, module = self.code.program.entry, self.module
+        triggers = [entry[unit.key] for unit in module.triggers]
+        menu_items = [
+            entry[unit.key]
+            for menu in module.menus
+            for unit in menu.units
+            if unit.kind == "menu_item"
+        ]
+        paths = list(self._iter_implicit())
+        found = {n: self._of_unit(n) for n in (*triggers, *menu_items) if not n.unit.user_named}
+        self._reach_property_code()
+        found.update((n, self._of_unit(n, n.reached)) for n in triggers if n.unit.user_named)
+        return paths + [found[node] for node in (*triggers, *menu_items)]
+
+    def _follow(
+        self,
+        entry: EntryPoint,
+        operation: Operation,
+        at: Locator,
+        cursor: Cursor,
+        start: Start,
+        preconditions: list[Statement] | None = None,
+        is_live: bool = True,
+    ) -> Path:
+        trail = Trail(cursor, is_live=is_live)
+        # A user-named trigger's rules apply during whatever executes it.
+        is_named = entry.unit != "" and self.code.program.entry[entry.unit].unit.user_named
+        during = operation if entry.unit and not is_named else None
+        run(start(Follower(self.code, trail), Frame(0, "", at, during)))
+        unit = self.code.program.entry[entry.unit].unit if entry.unit else None
+        return path_of(trail, entry, operation, at, unit, preconditions or [])
+
+    def _of_unit(self, node: Node, is_live: bool = True) -> Path:
+        unit = node.unit
+
+        def start(follower: Follower, frame: Frame) -> Task:
+            nodes = follower.chain(unit.name, node.block, node.item)
+            return follower.fire(nodes if node in nodes else [node], frame)
+
+        scope = unit.key.rpartition(".")[0] if unit.kind == "menu_item" else unit.scope
+        entry = EntryPoint(unit.name, scope, unit.key)
+        operation = OPERATION_OF.get(unit.name, "custom") if unit.kind == "trigger" else "custom"
+        given = of_trigger(self.study, node)
+        return self._follow(
+            entry, operation, unit.locator, self._cursor(node), start, given, is_live
+        )
+
+    def _cursor(self, node: Node) -> Cursor:
+        """Where the cursor may be when a trigger fires."""
+        study, name = self.study, node.unit.name
+        if node.block and not self._leaves_cursor(node):
+            return Cursor((node.block,), node.item)
+        if name in ("PRE-FORM", "WHEN-NEW-FORM-INSTANCE"):
+            return Cursor(tuple(filter(None, [self.module.first_block])))
+        triggers = self.code.loader.triggers
+        own = ((block, triggers.get((block, name))) for block in study.blocks)
+        served = [b for b, t in own if node.block or t is None or t.unit.hierarchy != "override"]
+        return Cursor(tuple(served))
+
+    def _leaves_cursor(self, node: Node) -> bool:
+        """Whether this is a button that is pressed with the cursor staying where it was."""
+        if not node.item or node.unit.name != "WHEN-BUTTON-PRESSED":
+            return False
+        element, item = self.study.elements[node.item], self.study.items[node.item]
+        return element.get("MouseNavigate").lower() == "false" or item.region_kind == "toolbar"
+
+    def _iter_implicit(self) -> Iterator[Path]:
+        study, module = self.study, self.module
+        at, first = study.at(module.module_id), study.blocks.get(module.first_block)
+        if first and len(study.events.intersection(START_UP)) > 1:
+            entry, cursor = EntryPoint("START-UP", "FORM"), Cursor((first.name,))
+            yield self._follow(entry, "custom", at, cursor, self._start_up)
+        based = [block for block in module.blocks if block.database_block is not False]
+        for block in based:
+            for op in _IMPLICIT:
+                if block.crud[op].effective != "no" and (block.query_source or block.dml_target):
+                    yield self._of_block(block, op)
+        if based:
+            entry, cursor = EntryPoint("COMMIT_FORM", "FORM"), Cursor(tuple(study.blocks))
+            yield self._follow(entry, "commit", at, cursor, _performing("COMMIT_FORM"))
+        for item in module.items:
+            if item.lov in study.lovs and item.placement_status != "hidden":
+                entry, cursor = EntryPoint("LIST_VALUES", item.key), Cursor((item.block,), item.key)
+                yield self._follow(entry, "query", item.locator, cursor, _performing("LIST_VALUES"))
+
+    def _start_up(self, follower: Follower, frame: Frame) -> Task:
+        block = self.study.blocks[self.module.first_block]
+        items = (self.study.items[key] for key in block.items)
+        enterable = (
+            item.key
+            for item in items
+            if item.placement_status != "hidden" and item.item_type != "Display Item"
+            if False not in (item.enabled, item.visible)
+            and "KeyboardNavigable" not in item.properties
+        )
+        first_item = next(enterable, "")
+        for name in START_UP:
+            owner = "" if "FORM" in name else block.name
+            yield follower.event(name, frame, owner, first_item if "ITEM" in name else "")
+
+    def _of_block(self, block: Block, op: CrudOp) -> Path:
+        def start(follower: Follower, frame: Frame) -> Task:
+            table = block.name if op == "query" else block.dml_target or block.name
+            follower.trail.share(frame).deeds[_VERBS[op], table] = None
+            frame = frame._replace(via="event", is_near=False)
+            if op == "query":
+                yield follower.query(block, frame)
+            elif op == "delete":
+                yield follower.remove(block, frame)
+            else:
+                yield (follower.create if op == "insert" else follower.lock)(block, frame)
+                yield follower.validate(block, frame)
+                yield follower.post(block, op, frame)
+
+        entry, cursor = EntryPoint(_IMPLICIT[op], block.name), Cursor((block.name,))
+        return self._follow(entry, op, block.locator, cursor, start, of_block(block, op))
+
+    def _reach_property_code(self) -> None:
+        """Forms runs a tree's query, a formula and the query of any item's LOV by itself."""
+        groups = [lov.record_group for lov in self.module.lovs if lov.used_by]
+        groups += (item.properties.get("RecordGroupName", "").upper() for item in self.module.items)
+        follower = Follower(self.code, Trail(Cursor(()), is_live=True))
+        frame = Frame(0, "", self.study.at(self.module.module_id), "query")
+        for owner in (*self.study.items, *(f"GROUP {name}" for name in groups)):
+            for node in self.code.loader.property_code.get(owner, ()):
+                if not node.reached:
+                    run(follower.routine(node, frame, "routine"))
+
+
+def _performing(builtin: str) -> Start:
+    return lambda follower, frame: follower.perform(builtin, (), frame)

@@ -1,0 +1,40 @@
+"""What must hold for an entry point to fire, and for its main work to be done."""
+
+from __future__ import annotations
+
+from assay.forms.analysis.code.model import Node, TableWrite
+from assay.forms.analysis.knowledge.triggers import PROCESS_OF
+from assay.forms.analysis.study import Study
+from assay.forms.evidence import Block, CrudOp, Statement
+
+_MAIN_WORK = ("commit", "post", "query", "create", "insert", "update", "delete", "exit", "do_key")
+
+
+def of_trigger(study: Study, node: Node) -> list[Statement]:
+    unit, given = node.unit, []
+    if not unit.fires_in_query_mode:
+        given.append(Statement("The form is not in Enter-Query mode.", unit.locator))
+    item = study.items.get(node.item)
+    if item and item.enabled is False and unit.name.startswith(("WHEN-BUTTON", "KEY-")):
+        given.append(
+            Statement(f"Code has enabled {item.key}, which starts disabled.", item.locator)
+        )
+    for step in node.steps:
+        if isinstance(step, TableWrite):
+            work, at = f"The {step.access.op} on {step.access.table}", step.access.locator
+        elif step.resolution == "builtin" and PROCESS_OF[step.name] in _MAIN_WORK:
+            work, at = step.name.removesuffix(" statement"), node.at(step.line)
+        else:
+            continue
+        if condition := node.flow.condition(step.arm):
+            given.append(Statement(f"{work} needs: {condition}", at))
+    return given
+
+
+def of_block(block: Block, op: CrudOp) -> list[Statement]:
+    permission = block.crud[op]
+    if permission.effective == "yes":
+        return []
+    text = f"The block allows it, which is {permission.effective}: {permission.reason}."
+    at = permission.runtime[0].locator if permission.runtime else block.locator
+    return [Statement(text, at, "unknown" if permission.effective == "unknown" else "fact")]

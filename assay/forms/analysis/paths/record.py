@@ -1,0 +1,150 @@
+"""Turns a trail into the record of its path, with a summary in plain words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from assay.forms.analysis.code.share import Share, merged
+from assay.forms.analysis.paths.trail import Trail
+from assay.forms.evidence import (
+    Confidence,
+    EntryPoint,
+    Locator,
+    Operation,
+    Path,
+    Statement,
+    Transaction,
+    Unit,
+    machine_key,
+)
+
+MOST_ITEMS_NAMED = 6  # With more, a summary names their blocks; the rules name each item.
+
+_WRITE_VERBS = {
+    "insert": "inserts into",
+    "update": "updates",
+    "delete": "deletes from",
+    "merge": "merges into",
+    "truncate": "truncates",
+}
+_RULE_PHRASES = {"rejection": "can refuse", "confirmation": "asks the user"}
+_IDLE = {
+    "missing": "Its code is in a parent that was not supplied.",
+    "commented_out": "Does nothing: all of its text is commented out.",
+    "empty": "Does nothing: it has no text.",
+}
+# These leave the path's own steps as they are; only a detail of what they touch is unknown.
+_MINOR_GAPS = ("missing_ddl", "missing_message_text", "ambiguous_mapping")
+
+
+def path_of(
+    trail: Trail,
+    entry: EntryPoint,
+    operation: Operation,
+    at: Locator,
+    unit: Unit | None,
+    preconditions: list[Statement],
+) -> Path:
+    whole = merged(trail.shares)
+    near = whole if len(trail.near) == len(trail.shares) else merged(trail.near)
+    outcomes = _outcomes(whole, near)
+    summary = "; ".join(_phrases(whole, near, trail, unit is None))
+    return Path(
+        path_id=machine_key("PATH", entry.scope, entry.symbol, entry.unit),
+        operation=operation,
+        entry_point=entry,
+        reachable=trail.is_live,
+        summary=f"{summary[0].upper()}{summary[1:]}." if summary else _idle(unit),
+        call_chain=trail.steps,
+        preconditions=preconditions,
+        validations=list(whole.validations),
+        branches=list(whole.branches),
+        defaults_and_derivations=list(whole.derivations),
+        database_reads=list(whole.reads.values()),
+        database_writes=list(whole.writes.values()),
+        database_effects=list(whole.database_effects.values()),
+        messages=list(whole.messages),
+        dependency_checks=list(whole.dependency_checks.values()),
+        side_effects=list(whole.side_effects.values()),
+        transaction=Transaction(
+            posts="posts" in whole.marks,
+            commits="commits" in whole.marks,
+            rolls_back="rolls_back" in whole.marks,
+            locks="locks" in whole.marks,
+            statements=tuple(whole.transaction.values()),
+        ),
+        outcomes=outcomes,
+        unresolved_calls=list(whole.unresolved),
+        locators=[at],
+        confidence=_confidence(whole, unit),
+        gap_ids=list(whole.gaps),
+    )
+
+
+def _confidence(whole: Share, unit: Unit | None) -> Confidence:
+    if unit and unit.status == "missing":
+        return "low"
+    return "high" if set(whole.gaps.values()).issubset(_MINOR_GAPS) else "medium"
+
+
+def _idle(unit: Unit | None) -> str:
+    if unit is None:
+        return "Forms does this with no code."
+    if unit.passes_through == "NULL":
+        is_key = unit.name.startswith(("KEY-", "ON-"))
+        return "Does nothing, in place of what Forms would do." if is_key else "Does nothing."
+    used = dict.fromkeys(call.name for call in unit.builtins)
+    return _IDLE.get(unit.status) or (
+        f"Uses {', '.join(used)}." if used else "Has no lasting effect."
+    )
+
+
+def _grouped(deeds: Iterable[tuple[str, str]]) -> list[str]:
+    objects: dict[str, dict[str, None]] = {}
+    for verb, what in deeds:
+        objects.setdefault(verb, {})[what] = None
+    for verb in ("sets", "moves to"):
+        if len(objects.get(verb, ())) > MOST_ITEMS_NAMED:
+            objects[verb] = dict.fromkeys(map(_coarsely, objects[verb]))
+    return [f"{verb} {', '.join(names)}" for verb, names in objects.items()]
+
+
+def _coarsely(name: str) -> str:
+    owner, dot, _ = name.partition(".")
+    plural = {"GLOBAL": "globals", "PARAMETER": "parameters"}.get(owner, f"items of {owner}")
+    return plural if dot else name
+
+
+def _rule_phrases(share: Share) -> list[str]:
+    kinds = {rule.kind for rule in share.validations.values()}
+    return [phrase for kind, phrase in _RULE_PHRASES.items() if kind in kinds]
+
+
+def _phrases(whole: Share, near: Share, trail: Trail, is_implicit: bool) -> list[str]:
+    """What the entry point itself asks for. The triggers that this sets off have their own paths."""
+    told = _rule_phrases(whole if is_implicit else near)
+    deeds = [
+        *((_WRITE_VERBS[op], table) for table, op in near.writes),
+        *near.deeds,
+        *(("reads", table) for table, op in near.reads if op == "select"),
+    ]
+    first = [step for step in trail.steps if step.depth == 1 and step.via == "call"]
+    deeds += (("calls", s.name) for s in first if s.kind in ("routine", "unresolved"))
+    phrases = _grouped(deeds)
+    if is_implicit:
+        return phrases + told
+    return told + phrases + ["shows a message"] * bool(near.messages and not told)
+
+
+def _outcomes(whole: Share, near: Share) -> list[str]:
+    lasting = (deed for deed in near.deeds if deed[0] not in ("sets", "changes"))
+    outcomes = [
+        *_rule_phrases(near),
+        *_grouped(lasting),
+        *_grouped((_WRITE_VERBS[op], table) for table, op in near.writes),
+    ]
+    if not outcomes:
+        outcomes = _grouped(near.deeds)
+    if "commits" in whole.marks and not any(verb in ("saves", "commits") for verb, _ in near.deeds):
+        outcomes.append("may commit, through the triggers that it sets off")
+    return list(dict.fromkeys(outcomes))

@@ -1,0 +1,90 @@
+"""The state of following one entry point: the steps so far, what they found, and the cursor.
+
+Following is written as generators that yield the tasks to be done within them, so that a chain of
+calls of any length needs no deep Python stack.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple, Optional
+
+from assay.forms.analysis.code.model import Node
+from assay.forms.analysis.code.share import Share
+from assay.forms.evidence import Locator, Operation, Step, StepKind
+
+Task = Iterator["Task"]
+
+
+class Cursor(NamedTuple):
+    blocks: tuple[str, ...]  # Those that it may be in; none if only running the form could tell.
+    item: str = ""
+
+
+class Frame(NamedTuple):
+    """How the next step is reached."""
+
+    depth: int
+    via: str
+    at: Locator  # The last place in code or in the form's properties.
+    operation: Optional[Operation]  # What the rules met here apply during, unless an event's.
+    is_near: bool = True  # The entry point asks for it, rather than an event that it sets off.
+    event: str = ""  # The trigger that is running.
+
+    def inside(self, via: str = "event") -> Frame:
+        """The frame for what Forms or the database does as part of the last step."""
+        return Frame(self.depth + 1, via, self.at, None, False, self.event)
+
+
+class Trail:
+    def __init__(self, cursor: Cursor, *, is_live: bool) -> None:
+        self.cursor = cursor
+        self.is_live = is_live  # False if nothing supplied fires the entry point.
+        self.steps: list[Step] = []
+        self.shares: list[Share] = []
+        self.near: list[Share] = []
+        self.exits: dict[object, Cursor] = {}  # Where the cursor is after each visit to a routine.
+        self.visits: dict[Node, int] = {}
+        self._listed: set[str] = set()
+        self._done: set[tuple[str, ...]] = set()
+
+    def is_new(self, *what: str) -> bool:
+        """True only the first time that it is asked."""
+        if what in self._done:
+            return False
+        self._done.add(what)
+        return True
+
+    def share(self, frame: Frame) -> Share:
+        """A fresh share, for something that no routine holds."""
+        share = Share()
+        self.take([share], frame)
+        return share
+
+    def take(self, shares: list[Share], frame: Frame) -> None:
+        self.shares += shares
+        if frame.is_near:
+            self.near += shares
+
+    def open(self, kind: StepKind, name: str, frame: Frame, unit: str = "") -> int:
+        """Add a step. Give the result to `close`, which drops a repeat that led to nothing new."""
+        line = frame.at.line if frame.depth and frame.via in ("call", "DO_KEY") else 0
+        self.steps.append(Step(frame.depth, kind, name, unit, frame.via, line))
+        if name in self._listed:
+            return len(self.steps)
+        self._listed.add(name)
+        return 0
+
+    def close(self, mark: int) -> None:
+        if mark and mark == len(self.steps):
+            self.steps.pop()
+
+
+def run(task: Task) -> None:
+    stack = [task]
+    while stack:
+        inner = next(stack[-1], None)
+        if inner is None:
+            stack.pop()
+        else:
+            stack.append(inner)

@@ -1,0 +1,100 @@
+"""What the database does about a write: its triggers, its checks, its keys and their cascades."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from assay.forms.analysis.code.model import TableWrite
+from assay.forms.analysis.code.share import Share, state
+from assay.forms.analysis.database.constraints import key_name
+from assay.forms.analysis.database.schema import place_of
+from assay.forms.analysis.digests.conditions import DML_PREDICATES
+from assay.forms.analysis.paths.routines import RoutineFollower
+from assay.forms.analysis.paths.trail import Frame, Task
+from assay.forms.evidence import Operation, TableAccess
+from assay.forms.plsql.ddl import records as ddl
+
+_OPERATIONS: dict[str, Operation] = {"insert": "insert", "update": "update", "delete": "delete"}
+_ON_DELETE = {"CASCADE": "delete", "SET NULL": "update"}
+
+
+class WriteFollower(RoutineFollower):
+    def write(self, write: TableWrite, frame: Frame, schema: str = "") -> Task:
+        access, catalogue = write.access, self.study.schema.catalogue
+        relation = self.study.schema.relation(access.table, schema)
+        operation = _OPERATIONS.get(access.op)
+        if not (relation and operation):
+            return
+        if not self.trail.is_new("write", relation.qualified, operation, *write.columns):
+            return
+        frame = frame._replace(operation=operation)
+        share = self.trail.share(frame)
+        triggers = [
+            t for t in catalogue.triggers_on(relation) if _fires(t, operation, write.columns)
+        ]
+        early = [trigger for trigger in triggers if trigger.timing != "after"]
+        yield self._fire_all(sorted(early, key=lambda t: t.for_each_row), frame, share)
+        if isinstance(relation, ddl.Table):
+            for rule in self.study.checks.of(relation, operation, write.columns):
+                share.add_rule(rule)
+            if operation == "delete":
+                yield self._children(relation, frame, share)
+        elif not triggers:
+            yield self._through(relation, write, frame, share)
+        late = [trigger for trigger in triggers if trigger.timing == "after"]
+        yield self._fire_all(sorted(late, key=lambda t: not t.for_each_row), frame, share)
+
+    def _fire_all(self, triggers: Sequence[ddl.Trigger], frame: Frame, share: Share) -> Task:
+        bindings = {name: str(op == frame.operation).upper() for name, op in DML_PREDICATES.items()}
+        for trigger in triggers:
+            timing = "on" if trigger.timing == "compound" else trigger.timing
+            when = f", when {trigger.when}" if trigger.when else ""
+            text = f"{trigger.name} fires {timing} {frame.operation} on {trigger.table}{when}."
+            state(share.database_effects, text, place_of(trigger, trigger.qualified))
+            node = self.code.database_trigger(trigger)
+            yield self.routine(node, frame._replace(via="event"), "database_trigger", bindings)
+
+    def _children(self, table: ddl.Table, frame: Frame, share: Share) -> Task:
+        for key in self.study.schema.catalogue.inbound(table):
+            name, op = key_name(key), _ON_DELETE.get(key.on_delete or "")
+            at = place_of(key, name)
+            if not key.enabled:
+                continue
+            if op is None:
+                text = f"The database refuses the delete from {table.name} while {key.table} refers to the row ({name})."
+                state(share.dependency_checks, text, at)
+                continue
+            deed = "deletes the rows of" if op == "delete" else "clears the references in"
+            state(
+                share.database_effects,
+                f"Deleting from {table.name} {deed} {key.table} ({name}).",
+                at,
+            )
+            access = TableAccess(key.table, op, "implicit", at)
+            share.add_access(access)
+            mark = self.trail.open(
+                "cascade", f"{op.upper()} {key.table}", frame._replace(via="event")
+            )
+            columns = key.columns if op == "update" else ()
+            yield self.write(TableWrite(0, access, columns), frame.inside(), table.schema or "")
+            self.trail.close(mark)
+
+    def _through(self, view: ddl.View, write: TableWrite, frame: Frame, share: Share) -> Task:
+        """A write to a view goes to its only table, or to the one that has the written columns."""
+        shown = [column for column in view.columns if column.name in write.columns]
+        tables = set(view.depends_on) if len(view.depends_on) == 1 else {c.table for c in shown}
+        table = tables.pop() if len(tables) == 1 else None
+        if table and not view.read_only:
+            at = place_of(view, view.qualified)
+            state(share.database_effects, f"The view {view.name} passes the write to {table}.", at)
+            access = TableAccess(table, write.access.op, "implicit", at)
+            share.add_access(access)
+            columns = [column.column for column in shown if column.column]
+            yield self.write(TableWrite(0, access, columns), frame, view.schema or "")
+
+
+def _fires(trigger: ddl.Trigger, operation: str, columns: Sequence[str]) -> bool:
+    if not trigger.enabled or operation not in trigger.events:
+        return False
+    is_limited = operation == "update" and trigger.columns and columns and "*" not in columns
+    return not is_limited or not set(trigger.columns).isdisjoint(columns)

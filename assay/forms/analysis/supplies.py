@@ -1,0 +1,218 @@
+"""Which files a module uses or expects, what became of each, and the gaps that they leave."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from assay.core.diagnostics import AssayError, Diagnostic
+from assay.forms.analysis.digests import Digests
+from assay.forms.analysis.digests.records import LibraryDigest
+from assay.forms.analysis.gaps import Register, Unknown, note, unknown
+from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.evidence import Locator, Source, machine_key
+from assay.forms.sources.bundle import Bundle
+from assay.forms.sources.files import (
+    BINARY_ROLE,
+    READABLE_ROLE,
+    XML_ROLES,
+    Resolution,
+    SourceFile,
+    export_command,
+    export_name,
+)
+from assay.forms.sources.model import Module
+
+Availability = Literal["supplied", "binary_only", "unparseable", "missing"]
+
+
+class Need(NamedTuple):
+    """Why a module is wanted, and what is lost without it."""
+
+    why: str
+    impact: str
+    fallback: str
+
+
+LIBRARY = Need(
+    "It is attached.",
+    "What its routines read, write, reject or show is unknown.",
+    "The names and arguments of the calls that no other source defines.",
+)
+MENU = Need(
+    "It is the module's menu.", "The menu's entries and their code are unknown.", "Its name."
+)
+PARENT = Need(
+    "Objects are subclassed from it.",
+    "The properties and code that they inherit are unknown, not default.",
+    "The properties that the export states.",
+)
+DUMPED_PARENT = PARENT._replace(
+    impact="None on this module, whose full dump holds all that it inherits.",
+    fallback="The inherited properties and code in the dump.",
+)
+CALLED_FORM = Need(
+    "Code opens it.",
+    "What the user can do there is unknown.",
+    "The call, and the globals and parameters that are set before it.",
+)
+_NOUNS = {"form": "Form", "menu": "Menu", "object_library": "Object library", "library": "Library"}
+
+
+class Supplies:
+    def __init__(self, bundle: Bundle, form: SourceFile, digests: Digests, register: Register):
+        self.bundle = bundle
+        self.form = form
+        self._digests = digests
+        self._register = register
+        self._sources: dict[str, Source] = {}
+        self._expected: dict[str, Source] = {}
+
+    def use(self, file: SourceFile) -> Source:
+        """Count a file among the module's sources."""
+        if file.path not in self._sources:
+            readable = file.role == "ddl" or file.role in READABLE_ROLE.values()
+            is_binary = file.role in BINARY_ROLE.values()
+            self._sources[file.path] = Source(
+                source_id=machine_key("SRC", file.path),
+                relative_path=file.path,
+                source_role=file.role,
+                module_association=self._association(file),
+                media_type=file.media_type,
+                size_bytes=file.size,
+                sha256=file.sha256,
+                parse_status=(
+                    "parsed" if readable else "binary_only" if is_binary else "not_applicable"
+                ),
+            )
+            if file.problem:
+                self.broken(file, file.problem)
+        return self._sources[file.path]
+
+    def broken(self, file: SourceFile, problem: Diagnostic) -> None:
+        source = self.use(file)
+        source.parse_status, source.parse_warnings = "unparseable", [_worded(problem)]
+        at = Locator(file.path, line=problem.line)
+        words = {"path": file.path, "cause": problem.cause, "remedy": problem.remedy}
+        self._register.add(unknown(causes.BROKEN_FILE, at, [file.path], **words))
+
+    def partial(self, file: SourceFile, problems: Sequence[tuple[int, str]]) -> None:
+        source = self.use(file)
+        for line, reason in problems:
+            source.parse_status = "partial"
+            source.parse_warnings.append(f"line {line}: {reason}")
+            at = Locator(file.path, line=line)
+            self._register.add(unknown(causes.PARTIAL_FILE, at, name=file.path, reason=reason))
+
+    def module(self, file: SourceFile) -> Module | None:
+        source = self.use(file)
+        try:
+            module = self.bundle.module(file)
+        except AssayError as failure:
+            self.broken(file, failure.diagnostics[0])
+            return None
+        source.parse_warnings = [_worded(each) for each in module.warnings]
+        return module
+
+    def library(self, file: SourceFile) -> LibraryDigest | None:
+        try:
+            text = self.bundle.text(file)
+        except AssayError as failure:
+            self.broken(file, failure.diagnostics[0])
+            return None
+        self.use(file).parse_warnings = [_worded(each) for each in text.warnings]
+        library = self._digests.library(file.sha256, lambda: text.text)
+        self.partial(file, library.unparsed)
+        return library
+
+    def lack(self, found: Resolution, need: Need, at: Locator) -> Unknown | None:
+        """The gap that a module leaves if no text of it was supplied."""
+        if found.file is not None:
+            return None
+        export = export_name(found.kind, found.name)
+        return unknown(
+            causes.BINARY_MODULE if found.binaries else causes.MISSING_MODULE,
+            at,
+            [export],
+            noun=_NOUNS[found.kind],
+            name=found.name,
+            export=export,
+            command=export_command(found.kind, found.name),
+            binary=", ".join(file.path for file in found.binaries),
+            **need._asdict(),
+        )
+
+    def expect(self, found: Resolution, need: Need, places: Sequence[Locator]) -> Availability:
+        """Record that these places need a module, and say whether it is at hand."""
+        for file in found.binaries:
+            self.use(file)
+        if gap := self.lack(found, need, places[0]):
+            self._register.add(gap, places)
+            self.missing(gap.wanted[0], READABLE_ROLE[found.kind], found.name, places)
+        if found.file is None:
+            return "binary_only" if found.binaries else "missing"
+        self.account_for_choice(found)
+        self.use(found.file).expected_by += places
+        self._verify(found.file)
+        return "unparseable" if self.use(found.file).parse_status == "unparseable" else "supplied"
+
+    def missing(self, path: str, role: str, module: str, places: Sequence[Locator]) -> None:
+        record = Source(
+            source_id=machine_key("SRC", "expected", path),
+            relative_path=path,
+            source_role=role,
+            module_association=module,
+            availability="expected_missing",
+            parse_status="not_applicable",
+        )
+        self._expected.setdefault(path, record).expected_by += places
+
+    def account_for_choice(self, found: Resolution) -> None:
+        if found.file is None or not found.passed_over:
+            return
+        used, at = found.file.path, Locator(found.file.path)
+        others = ", ".join(file.path for file in found.passed_over)
+        text = f"{found.name} was read from {used}, not from {others}, since {found.reason}."
+        self._register.note(note("precedence", text, at))
+        for file in found.tied:
+            self.use(file)
+            words = {"name": found.name, "used": used, "others": file.path}
+            self._register.add(unknown(causes.TIED_SOURCES, at, **words), [Locator(file.path)])
+
+    def take_in_the_rest(self) -> None:
+        """Account for the files that the module has no use for."""
+        for file in self.bundle.files:
+            if file.path not in self._sources:
+                self.use(file)
+                self._verify(file)
+                if file.role == "library_text":
+                    self._read_unused_library(file)
+
+    def sources(self) -> list[Source]:
+        records = [*sorted(self._sources.items()), *sorted(self._expected.items())]
+        for _, source in records:
+            source.expected_by = list(dict.fromkeys(source.expected_by))
+        return [source for _, source in records]
+
+    def _read_unused_library(self, file: SourceFile) -> None:
+        try:
+            self.bundle.text(file)
+        except AssayError as failure:
+            self.broken(file, failure.diagnostics[0])
+
+    def _verify(self, file: SourceFile) -> None:
+        try:
+            if file.role in XML_ROLES:
+                self.bundle.verify(file)
+        except AssayError as failure:
+            self.broken(file, failure.diagnostics[0])
+
+    def _association(self, file: SourceFile) -> str:
+        if file.role.startswith("library") and file.stem == f"{self.form.name}L":
+            return self.form.name
+        is_module = file.role in READABLE_ROLE.values() or file.role in BINARY_ROLE.values()
+        return file.name if is_module else ""
+
+
+def _worded(problem: Diagnostic) -> str:
+    return f"line {problem.line}: {problem.cause}" if problem.line else problem.cause
