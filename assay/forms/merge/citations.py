@@ -20,7 +20,7 @@ class Citations:
         """Empty unless the evidence now holds the very thing that the gap names."""
         if gap.kind in ABOUT_A_FILE:
             names = gap.wanted or (gap.subject,)
-            return [place for name in names for place in self._sources.get(_file_key(name), [])]
+            return [place for name in names for place in self._sources.get(file_key(name), [])]
         if gap.kind == "unresolved_call":
             return self._routines.get(gap.subject, [])
         if gap.kind == "missing_ddl":
@@ -33,7 +33,7 @@ class Citations:
         for source in self._evidence.sources:
             if source.availability == "supplied" and source.parse_status in ("parsed", "partial"):
                 path = source.relative_path
-                found.setdefault(_file_key(path), []).append(Locator(path))
+                found.setdefault(file_key(path), []).append(Locator(path))
         return found
 
     @cached_property
@@ -67,6 +67,6 @@ class Citations:
         return found
 
 
-def _file_key(path: str) -> tuple[str, str]:
+def file_key(path: str) -> tuple[str, str]:
     """A form and its library may share a stem, so the extension counts."""
     return stem_of(path), path.rpartition(".")[2].lower()

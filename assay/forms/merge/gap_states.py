@@ -12,11 +12,11 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from assay.forms.evidence import Evidence, Gap, GapEvent, GapStatus, Locator
-from assay.forms.merge.citations import ABOUT_A_FILE, Citations
+from assay.forms.merge.citations import ABOUT_A_FILE, Citations, file_key
 from assay.forms.merge.records import Event, KnownGap
 from assay.forms.merge.source_changes import SourceChanges
 
-# These arise from one source alone, so losing another source cannot silence them.
+# An edit of the source that raised one of these explains its silence, whatever else was lost.
 _RAISED_BY_ONE_SOURCE = ("source_missing", "partial_parse", "unresolved_call", "missing_ddl")
 
 
@@ -97,7 +97,7 @@ class _Judge:
         self.sources = sources
         self.citations = Citations(evidence)
         self.still_wanted = {
-            name: gap
+            file_key(name): gap
             for gap in _raised(evidence)
             if gap.gap_kind in ABOUT_A_FILE
             for name in gap.wanted_sources
@@ -134,7 +134,8 @@ class _Judge:
             return self._resolved(gap, cited, "established by")
         if successor := self._successor(gap):
             note = f"now recorded as {successor.gap_kind}"
-            return self._dormant(gap, successor.wanted_sources or gap.paths, "narrowed", note)
+            status = gap.status if successor.gap_kind == "source_missing" else "narrowed"
+            return self._dormant(gap, successor.wanted_sources, status, note)
         awaited = self._awaited(gap)
         if awaited:
             note = f"no longer raised without {_listed(awaited)}, which settles nothing"
@@ -148,11 +149,11 @@ class _Judge:
     def _successor(self, gap: KnownGap) -> Gap | None:
         """The gap that asks the same question now: a missing library may arrive as a binary."""
         wanted = gap.wanted if gap.kind in ABOUT_A_FILE else ()
-        return next(filter(None, map(self.still_wanted.get, wanted)), None)
+        return next(filter(None, map(self.still_wanted.get, map(file_key, wanted))), None)
 
     def _awaited(self, gap: KnownGap) -> set[str]:
         awaited = {*gap.paths, *gap.awaits}
-        if gap.kind not in _RAISED_BY_ONE_SOURCE:
+        if gap.kind not in _RAISED_BY_ONE_SOURCE or self.sources.fresh.isdisjoint(gap.paths):
             awaited |= self.sources.lost
         return awaited - self.sources.readable
 

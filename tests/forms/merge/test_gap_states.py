@@ -55,6 +55,13 @@ def test_losing_the_source_that_raised_a_gap_settles_nothing(runs, loss):
     assert runs.gap("PART_LOG").is_raised
 
 
+def test_nor_does_losing_the_only_way_to_the_code_that_raised_it(runs):
+    stored = "create procedure log_it is begin delete part_log; end;"
+    runs.run({FORM: form(), LIBRARY: library("log_it;"), SCHEMA: stored})
+    runs.run({LIBRARY: None})
+    assert runs.gap("PART_LOG").status == "open"
+
+
 def test_withdrawing_the_ddl_does_not_resolve_a_conflict_with_it(runs):
     items = '<Item Name="PART_NO" ColumnName="PART_NO"/>'
     runs.run({FORM: form(items=items), SCHEMA: "create table part (id number);"})

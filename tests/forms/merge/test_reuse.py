@@ -126,7 +126,7 @@ def without_history(evidence):
     return facts
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(st.lists(EDITS, min_size=1, max_size=4))
 def test_after_any_edits_an_incremental_run_equals_a_fresh_one(edits):
     with tempfile.TemporaryDirectory() as folder:

@@ -7,6 +7,7 @@ cannot read one, the statement keeps its tables and the columns that it names di
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
@@ -16,6 +17,9 @@ from sqlglot.errors import SqlglotError
 from sqlglot.optimizer.scope import Scope, build_scope
 
 from assay.forms.plsql.lexer import is_string
+
+# With no handler, its remarks on syntax that it lacks would reach the user's terminal.
+logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
 # sqlglot recurses, and backtracks over nested parentheses.
 MAX_TRACED_TOKENS = 5000
