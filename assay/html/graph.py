@@ -7,7 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from json.encoder import encode_basestring
+from operator import itemgetter
 from typing import TypedDict
 
 from assay.core.diagnostics import StrPath, error
@@ -19,7 +21,8 @@ from assay.html.structure import NEEDS_REVIEW, Structure
 SCHEMA_VERSION = "1.0.0"
 MAX_GRAPH_BYTES = 1024 * MB
 _NODE_LINES = 18
-_PIECES_PER_WRITE = 500
+_PIECES_PER_WRITE = 100
+_VERDICT_FIELDS = itemgetter("role", "class", "confidence", "data_shaped_literal")
 
 Node = TypedDict(
     "Node",
@@ -48,31 +51,9 @@ class Graph(TypedDict):
 def build_graph(structure: Structure) -> Graph:
     """The graph of a report. One that breaks the schema or the size limit is refused."""
     _refuse_oversize(structure)
-    nodes: list[Node] = []
-    for index, element in enumerate(structure.document.elements):
-        verdict, anchor = structure.verdicts[index], structure.anchors[index]
-        provenance = {
-            "method": verdict.method,
-            "source": structure.template_id,
-            "source_period": structure.periods[index],
-        }
-        if "data-source" in element.attrs:
-            provenance["source"] = structure.source(index)
-            if route := structure.pbi_route(index):
-                provenance["pbi_route"] = route
-        node: Node = {
-            "id": structure.node_ids[index],
-            "anchor": {"kind": anchor.kind, "value": anchor.value},
-            "role": verdict.role,
-            "class": verdict.rebind_class,
-            "confidence": verdict.confidence,
-            "provenance": provenance,
-            "data_shaped_literal": verdict.data_shaped,
-            "children": [],
-        }
-        nodes.append(node)
-        if element.parent:
-            nodes[element.parent.index]["children"].append(node)
+    nodes = _nodes(structure)
+    for node, parent in islice(zip(nodes, structure.page.parents), 1, None):
+        nodes[parent]["children"].append(node)
     graph = Graph(
         schema_version=SCHEMA_VERSION,
         format="html",
@@ -85,10 +66,33 @@ def build_graph(structure: Structure) -> Graph:
     return graph
 
 
+def _nodes(structure: Structure) -> list[Node]:
+    source = structure.template_id
+    columns = structure.node_ids, structure.anchors, structure.verdicts, structure.periods
+    nodes: list[Node] = [
+        {
+            "id": node_id,
+            "anchor": {"kind": kind, "value": value},
+            "role": verdict.role,
+            "class": verdict.rebind_class,
+            "confidence": verdict.confidence,
+            "provenance": {"method": verdict.method, "source": source, "source_period": period},
+            "data_shaped_literal": verdict.data_shaped,
+            "children": [],
+        }
+        for node_id, (kind, value), verdict, period in zip(*columns)
+    ]
+    for index in structure.page.having("data-source"):
+        nodes[index]["provenance"]["source"] = structure.source(index)
+        if route := structure.pbi_route(index):
+            nodes[index]["provenance"]["pbi_route"] = route
+    return nodes
+
+
 def _refuse_oversize(structure: Structure) -> None:
     depths: list[int] = []
-    for element in structure.document.elements:
-        depths.append(depths[element.parent.index] + 1 if element.parent else 1)
+    for parent in structure.page.parents:
+        depths.append(depths[parent] + 1 if depths else 1)
     size = 4 * _NODE_LINES * sum(depths) + 2 * sum(map(len, structure.node_ids))
     if size > MAX_GRAPH_BYTES:
         cause = f"its graph would take {size // MB:,} MB, over the limit of {MAX_GRAPH_BYTES // MB}"
@@ -104,7 +108,7 @@ def summarise(structure: Structure) -> dict[str, object]:
         classes[verdict.rebind_class] += count
         roles[verdict.role] += count
         data_shaped += count * verdict.data_shaped
-    bound = (e.index for e in structure.document.elements if "data-bind" in e.attrs)
+    bound = structure.page.having("data-bind")
     return {
         "template_id": structure.template_id,
         "schema_version": SCHEMA_VERSION,
@@ -122,13 +126,9 @@ def summarise(structure: Structure) -> dict[str, object]:
 def write_graph(graph: Graph, path: StrPath) -> None:
     """Write a graph as UTF-8 JSON, whole or not at all."""
     with open_output(path) as file:
-        pieces = []
-        for piece in _json_pieces(graph):
-            pieces.append(piece)
-            if len(pieces) == _PIECES_PER_WRITE:
-                file.write("".join(pieces).encode("utf-8", "backslashreplace"))
-                pieces.clear()
-        file.write("".join(pieces).encode("utf-8", "backslashreplace"))
+        pieces = _json_pieces(graph)
+        while text := "".join(islice(pieces, _PIECES_PER_WRITE)):
+            file.write(text.encode("utf-8", "backslashreplace"))
 
 
 def _json_pieces(graph: Graph) -> Iterator[str]:
@@ -140,33 +140,29 @@ def _json_pieces(graph: Graph) -> Iterator[str]:
     top = json.dumps({**graph, "root": None}, indent=2, ensure_ascii=False)
     yield top.removesuffix("null\n}")
     layout = cache(_layout)
-    pending: list[str | tuple[Node, str]] = ["\n}\n", (graph["root"], "\n  ")]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, str):
-            yield item
-            continue
-        node, margin = item
-        opening, middle, rest = layout(
-            margin,
-            node["anchor"]["kind"],
-            node["role"],
-            node["class"],
-            node["confidence"],
-            node["data_shaped_literal"],
-            *node["provenance"].items(),
-        )
-        name, value = encode_basestring(node["id"]), encode_basestring(node["anchor"]["value"])
-        if not node["children"]:
-            yield f"{opening}{name}{middle}{value}{rest}]{margin}}}"
-            continue
-        inner = margin + "    "
-        yield f"{opening}{name}{middle}{value}{rest}{inner}"
-        pending.append(f"{margin}  ]{margin}}}")
-        comma = "," + inner
-        for child in reversed(node["children"]):
-            pending += ((child, inner), comma)
-        pending.pop()
+    # For each open node: its children still to come, their margin, and the text that closes it.
+    open_nodes = [(iter([graph["root"]]), "\n  ", "\n}\n")]
+    before = ""
+    while open_nodes:
+        siblings, margin, closing = open_nodes[-1]
+        for node in siblings:
+            anchor, children = node["anchor"], node["children"]
+            opening, middle, rest = layout(
+                margin, anchor["kind"], *_VERDICT_FIELDS(node), *node["provenance"].items()
+            )
+            name = encode_basestring(node["id"])
+            value = name if anchor["value"] == node["id"] else encode_basestring(anchor["value"])
+            if children:
+                yield f"{before}{opening}{name}{middle}{value}{rest}"
+                before = f"{margin}    "
+                open_nodes.append((iter(children), before, f"{margin}  ]{margin}}}"))
+                break
+            yield f"{before}{opening}{name}{middle}{value}{rest}]{margin}}}"
+            before = f",{margin}"
+        else:
+            yield closing
+            open_nodes.pop()
+            before = f",{margin[:-4]}"
 
 
 def _layout(

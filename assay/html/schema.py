@@ -1,6 +1,6 @@
 """Checks JSON against the schemas in `schemas/`, with the part of JSON Schema 2020-12 they use.
 
-A check takes all the values that stand in one place of the schema at once, such as every role on one
+A check takes all the values that stand in one place of the schema at once, such as the roles on one
 level of a graph. That is several times quicker than a call for each value.
 
 A keyword that is not implemented is an error in the schema, never a check passed over. A `$ref` is
@@ -34,6 +34,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "boolean": (bool,),
     "null": (type(None),),
 }
+_BATCH = 400  # So many objects stay in the processor's cache from one keyword to the next.
 _NOTES = {"$schema", "$id", "$defs", "title", "description"}
 _OBJECT_KEYWORDS = {"properties", "required", "additionalProperties"}
 
@@ -44,7 +45,7 @@ def first_violation(value: object, schema_name: str) -> str | None:
     pending: Pending = [("", [value])]
     while pending:
         name, parts = pending.pop()
-        if parts and (problems := checks[name](parts, pending)):
+        if problems := checks[name](parts, pending):
             first = min(problems)
             return f"{_path_to(parts[first], value)}{problems[first]}".lstrip(".: ")
     return None
@@ -193,7 +194,8 @@ def _reference(schema: Schema) -> Check:
     name = schema["$ref"].removeprefix("#/$defs/")
 
     def check(values: Values, pending: Pending) -> Problems:
-        pending.append((name, values))
+        starts = reversed(range(0, len(values), _BATCH))
+        pending += [(name, values[start : start + _BATCH]) for start in starts]
         return {}
 
     return check

@@ -1,11 +1,5 @@
 """The detector of data-shaped literals: `lexicon` knows words, `patterns` shapes."""
 
-from assay.html.literals.detector import (
-    Detection,
-    Detector,
-    Literal,
-    detect_data_shaped_literal,
-    find_literals,
-)
+from assay.html.literals.detector import Detection, Detector, Literal, detect_data_shaped_literal
 
-__all__ = ["Detection", "Detector", "Literal", "detect_data_shaped_literal", "find_literals"]
+__all__ = ["Detection", "Detector", "Literal", "detect_data_shaped_literal"]

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypedDict
 
+from assay.html.literals.entities import Entities
 from assay.html.literals.lexicon import WORDS
 from assay.html.literals.patterns import (
     KINDS,
@@ -57,24 +58,19 @@ class Detection(TypedDict):
 
 
 class Detector:
-    """The patterns, and names of the user's own, which match as whole words in any case."""
+    """The patterns, and names of the user's own."""
 
     def __init__(self, entities: Iterable[str] = ()) -> None:
-        names = sorted({" ".join(name.split()) for name in entities} - {""})
-        names.sort(key=len, reverse=True)
-        self._entities = re.compile("|".join(map(_whole_name, names)), re.I) if names else None
+        self._entities = Entities(entities)
 
     def is_data_shaped(self, text: str) -> bool:
-        if _PLAIN_NUMBER.search(text) or self.names_entity(text):
+        if _PLAIN_NUMBER.search(text) or any(self._entities.spans(text)):
             return True
         if _DIGIT_OR_UNSPACED.search(text):
             return any(_hits(text, PATTERNS))
         words = set(WORD.findall(text.lower()))
         spelled = not _WEAK_NUMERALS.isdisjoint(words) and not _MAGNITUDES.isdisjoint(words)
         return (spelled or not _TELLING_WORDS.isdisjoint(words)) and any(_hits(text, _IN_WORDS))
-
-    def names_entity(self, text: str) -> bool:
-        return bool(self._entities and self._entities.search(text))
 
     def literals(self, text: str) -> list[Literal]:
         """Every literal in text order. Where two overlap, the longer one stands."""
@@ -96,8 +92,8 @@ class Detector:
         }
 
     def _entity_hits(self, text: str) -> Iterator[Literal]:
-        for match in self._entities.finditer(text) if self._entities else ():
-            yield Literal(match.start(), match.end(), "known-entity", ENTITY_RULE)
+        for start, end in self._entities.spans(text):
+            yield Literal(start, end, "known-entity", ENTITY_RULE)
 
 
 def detect_data_shaped_literal(text: str, entities: Iterable[str] = ()) -> Detection:
@@ -106,17 +102,7 @@ def detect_data_shaped_literal(text: str, entities: Iterable[str] = ()) -> Detec
     Returns `{"is_data_shaped": bool, "kinds": [...], "matches": [...]}`. Kinds overlap: `$1,200` is
     a currency and a number. `entities` are names that count as known entities, beside periods.
     """
-    return Detector(entities).detect(text)
-
-
-def find_literals(text: str, entities: Iterable[str] = ()) -> list[Literal]:
-    return Detector(entities).literals(text)
-
-
-def _whole_name(name: str) -> str:
-    before = r"(?<!\w)" if WORD.match(name[0]) or name[0].isdigit() else ""
-    after = r"(?!\w)" if WORD.match(name[-1]) or name[-1].isdigit() else ""
-    return before + r"\s+".join(map(re.escape, name.split())) + after
+    return Detector([entities] if isinstance(entities, str) else entities).detect(text)
 
 
 def _hits(text: str, patterns: Iterable[Pattern]) -> Iterator[Literal]:

@@ -50,15 +50,16 @@ WORDS = {
         miércoles jueves viernes sábado domingo lunedì martedì mercoledì giovedì venerdì понедельник
         вторник четверг пятница суббота воскресенье 月曜 火曜 水曜 木曜 金曜 土曜 日曜""",
     "NUMERAL": """
-        two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-        seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
-        dozen dozens hundreds quince doce catorce sesenta setenta ochenta
-        noventa trinta quarenta venti trenta twintig dertig honderd sechzig siebzig achtzig neunzig
-        dreizehn vierzehn fünfzehn deux trois quatre cinq huit dix onze douze treize quatorze quinze vingt trente
-        quarante cinquante soixante zwei drei vier fünf sechs sieben neun zehn zwölf zwanzig dreißig
-        vierzig fünfzig hundert tres cuatro cinco seis siete ocho nueve diez veinte treinta cuarenta
-        cincuenta cien dois duas três quatro oito vinte quattro cinque dieci twee drie vijf zes
-        два две три четыре пять шесть семь восемь девять десять двадцать тридцать сорок сто""",
+        two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+        sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+        hundred dozen dozens hundreds quince doce catorce sesenta setenta ochenta noventa trinta
+        quarenta venti trenta twintig dertig honderd sechzig siebzig achtzig neunzig dreizehn
+        vierzehn fünfzehn deux trois quatre cinq huit dix onze douze treize quatorze quinze vingt
+        trente quarante cinquante soixante zwei drei vier fünf sechs sieben neun zehn zwölf zwanzig
+        dreißig vierzig fünfzig hundert tres cuatro cinco seis siete ocho nueve diez veinte treinta
+        cuarenta cincuenta cien dois duas três quatro oito vinte quattro cinque dieci twee drie
+        vijf zes два две три четыре пять шесть семь восемь девять десять двадцать тридцать сорок
+        сто""",
     # A number only before a magnitude or after another numeral.
     "WEAK_NUMERAL": "one un une ein eine einer uno um dos due один sept neuf acht elf",
     "ORDINAL": """
@@ -88,11 +89,11 @@ WORDS = {
     "CURRENCY": """
         USD EUR GBP JPY CNY RMB CHF CAD AUD NZD HKD SGD INR KRW RUB BRL MXN ZAR SEK NOK DKK PLN CZK
         HUF TRY AED SAR ILS THB IDR MYR PHP VND TWD NGN KES EGP ARS CLP COP PEN UAH RON BGN ISK PKR
-        BDT LKR QAR KWD MAD KZT XOF XAF ALL BTC ETH USDT TEUR kEUR MEUR MSEK TCHF usd eur gbp chf
-        Rs Rp Bs RM Fr SFr Ft TL R KSh kr zł kč lei lekë лв грн руб р рублей рубля тенге dollar dollars
+        BDT LKR QAR KWD MAD KZT XOF XAF ALL BTC ETH USDT TEUR kEUR MEUR MSEK TCHF usd eur gbp chf Rs
+        Rp Bs RM Fr SFr Ft TL R KSh kr zł kč lei lekë лв грн руб р рублей рубля тенге dollar dollars
         euro euros pounds pence cents yen yuan won rupees francs franken pesos reais dólares kronor
-        kroner долларов евро ر ريال درهم دينار جنيه دولار रुपये रु
-        円 元 圆 人民币 美元 欧元 港元 日元 ドル ユーロ 원 달러 บาท đ""",
+        kroner долларов евро ر ريال درهم دينار جنيه دولار रुपये रु 円 元 圆 人民币 美元 欧元 港元
+        日元 ドル ユーロ 원 달러 บาท đ""",
     "MAGNITUDE": """
         k M m B MM T bn mn mm tn mln bln mio mrd md mds tsd thousand thousands million millions
         billion billions trillion lakh lakhs crore crores cr mille milliard milliards millionen
@@ -116,9 +117,8 @@ WORDS = {
         liters mph kph knots kn rpm fps hz khz mhz ghz w kw mw gw wh kwh mwh gwh twh j kj mj gj kcal
         btu kbtu v kv A mA mah pa hpa kpa mpa bar mbar psi inhg mmhg db dbm ppm ppb K b byte bytes
         bit bits kb mb gb tb kib mib gib tib ko go kbps mbps gbps kbit mbit gbit iops qps tps fte
-        ftes req rps cores pcs units stk stück tco шт кг г т км м л квт
-        件 人 名 個 个 台 回 倍 社 歳 秒 分 時間 小时 日間 天 週間 か月 ヶ月 カ月 个月 吨 公里 公斤
-        ポイント 명 개 건 시간""",
+        ftes req rps cores pcs units stk stück tco шт кг г т км м л квт 件 人 名 個 个 台 回 倍 社
+        歳 秒 分 時間 小时 日間 天 週間 か月 ヶ月 カ月 个月 吨 公里 公斤 ポイント 명 개 건 시간""",
     "ERA": "令和 平成 昭和 民國 民国",
 }
 

@@ -108,8 +108,8 @@ PATTERNS = (
     Pattern("nth-span", "known-entity",
             r"(?:<start><year> )?(?:<ORDINAL>|<start>[1-4](?:[.-]?<ORDINAL_END>|\.|°)?)[- ]"
             r"(?:<FISCAL> )?<SPAN>(?:\.?<of_year>)?"
-            r"|(?:<year> ?年度? ?)?(?:第?[1-4一二三四] ?(?:四半期|季度|분기)|[上下]半[期年]|[상하]반기"
-            r"|第\d\d?[週周])|(?:<year>|<ERA>\d\d?) ?年度",
+            r"|(?:<year> ?年度? ?)?(?:第?[1-4一二三四] ?(?:四半期|季度|분기)"
+            r"|[上下]半[期年]|[상하]반기|第\d\d?[週周])|(?:<year>|<ERA>\d\d?) ?年度",
             period=True),
     Pattern("numbered-span", "known-entity",
             r"(?:<start><year>[- ]?)?(?:<NUMBERED_SPAN>\.? ?|<WEEK_LETTER>)[0-5]?\d(?![.,]?\d)<end>"

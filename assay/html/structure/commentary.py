@@ -1,7 +1,7 @@
 """Finds prose that quotes no figure and yet was written for this period.
 
 Its own words seldom show that, so its section is asked: a heading such as `Highlights`, or
-neighbours that mostly report figures and findings. Small print is taken to stand from issue to issue.
+neighbours that mostly report figures and findings. Small print is taken to stay as it is.
 """
 
 from __future__ import annotations

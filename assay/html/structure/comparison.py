@@ -64,12 +64,8 @@ class Comparison:
             if change := self._change(index, before, bool(names)):
                 if before.rebind_class in (FROZEN, NEEDS_REVIEW):
                     verdicts[index] = change
-            elif _was_a_guess(page, index, before) and index not in hidden:
-                if slots.get(index) not in moving:
-                    keeps_role = before.role in ("heading", "narrative", "metadata")
-                    verdicts[index] = verdict(
-                        "same", before.role if keeps_role else "static-chrome"
-                    )
+            elif index not in hidden and slots.get(index) not in moving:
+                verdicts[index] = _confirmed(page, index, before)
 
     def _change(self, index: int, before: Verdict, in_attributes: bool) -> Verdict | None:
         """The verdict that a difference at this element calls for, if there is one."""
@@ -125,9 +121,13 @@ def changed_attributes(ours: Element, theirs: Element) -> list[str]:
     ]
 
 
-def _was_a_guess(page: Page, index: int, before: Verdict) -> bool:
+def _confirmed(page: Page, index: int, before: Verdict) -> Verdict:
+    """Words that a rule only suspected are frozen once they are seen to stay."""
     is_words = bool(page.texts[index]) and not page.shaped[index]
-    return is_words and before.rule in INFERENCE and before.rule not in _KEPT_RULES
+    if not is_words or before.rule not in INFERENCE or before.rule in _KEPT_RULES:
+        return before
+    keeps_role = before.role in ("heading", "narrative", "metadata")
+    return verdict("same", before.role if keeps_role else "static-chrome")
 
 
 def _slots(page: Page, verdicts: list[Verdict], tables: list[Table]) -> dict[int, Hashable]:

@@ -35,7 +35,7 @@ _SETTING = re.compile(
     r"|right|bottom|level|depth|length|code|radius|zoom|scale|pos|idx|max|min|step|interval",
     re.I,
 )
-_STRING = re.compile(r""""((?:[^"\\]|\\.){0,400})"|'((?:[^'\\]|\\.){0,400})'""")
+_STRING = re.compile(r""""((?:[^"\\]|\\.){0,400})"?|'((?:[^'\\]|\\.){0,400})'?""")
 _FIGURE_KINDS = ("currency", "percent", "date", "known-entity")
 _LICENCE = re.compile(r"/\*!|@licen[sc]e|copyright|\(c\)|licensed", re.I)
 # A program is taken for a library from this many functions on, and for a short one below it.
@@ -77,9 +77,9 @@ def _by_start_tag(element: Element) -> Verdict | None:
     for name, value in attrs.items():
         if ":" in value and _has_data_uri(value):
             return verdict("embedded-data", "metadata")
-        if name.startswith("data-") and _JSON_PAYLOAD.match(value):
-            if not _SETTINGS_NAME.search(name) or _SERIES.search(value):
-                return verdict("embedded-data", "metadata")
+        is_payload = name.startswith("data-") and _JSON_PAYLOAD.match(value)
+        if is_payload and (not _SETTINGS_NAME.search(name) or _SERIES.search(value)):
+            return verdict("embedded-data", "metadata")
     return None
 
 

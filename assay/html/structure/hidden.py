@@ -40,7 +40,7 @@ _DATED_LINK = re.compile(r"(?<![\da-f])20\d\d(?:[-_/]?[01]\d|[-_]?[QqHW]\d)|[Qq]
 
 
 def comment_text(data: str) -> str:
-    """A comment without the conditions, tags, style rules and addresses that editors leave there."""
+    """A comment without the conditions, tags, styles and addresses that editors leave there."""
     return _ADDRESS.sub(" ", _MARKUP.sub(" ", data))
 
 

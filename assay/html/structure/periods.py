@@ -161,7 +161,7 @@ def _cell_periods(page: Page, table: Table) -> dict[int, str]:
 
 
 def _joined(above: str | None, period: str) -> str:
-    """`March 29,` over `2025` is one period, as are `2025` over `Q1` and `Year ended` over a date."""
+    """`2025` over `Q1` is one period, as are `Year ended` over `March 29,` over `2025`."""
     if not above or period in above:
         return period
     is_part = len(above) <= 4 or len(period) <= 4 or _DURATION.search(above)

@@ -20,7 +20,7 @@ class Rule(NamedTuple):
 
 # fmt: off
 CONSTRUCTION = {
-    "raster": Rule(REGENERATE, 0.95, "It renders as a picture, which cannot be shown free of data."),
+    "raster": Rule(REGENERATE, 0.95, "It is a picture, which cannot be shown free of data."),
     "embedded-data": Rule(REGENERATE, 0.95, "It carries embedded data or another document."),
     "svg-chart": Rule(REGENERATE, 0.95, "It is a drawing whose shapes stand for data."),
     "chart-part": Rule(REGENERATE, 0.95, "It is part of a chart, which is replaced as a whole."),
@@ -32,7 +32,7 @@ ANNOTATION = {
     "mixed-section": Rule(FROZEN, 0.75, "It is the container of a mixed section."),
     "section-chrome": Rule(FROZEN, 0.75, "It is a heading or label in an annotated section."),
     "in-regenerate": Rule(REGENERATE, 0.8, "It lies in a part that is annotated regenerate."),
-    "unbound-figure": Rule(NEEDS_REVIEW, 0.6, "It is a figure with no data-bind, among bound ones."),
+    "unbound-figure": Rule(NEEDS_REVIEW, 0.6, "It is an unbound figure among bound ones."),
 }
 INFERENCE = {
     "chrome": Rule(FROZEN, 0.85, "Nothing in it or around it suggests data."),
@@ -69,7 +69,7 @@ COMPARISON = {
     "prose-differs": Rule(REGENERATE, 0.95, "It is prose that differs in the other period."),
     "attribute-differs": Rule(SURGICAL, 0.9, "An attribute differs in the other period."),
     "no-partner": Rule(SURGICAL, 0.8, "The other period has nothing in its place."),
-    "look-differs": Rule(NEEDS_REVIEW, 0.5, "Its style, script or parts differ in the other period."),
+    "look-differs": Rule(NEEDS_REVIEW, 0.5, "Its look or code differs in the other period."),
     "same": Rule(FROZEN, 0.9, "It and its like read the same in the other period."),
 }
 # fmt: on

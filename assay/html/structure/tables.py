@@ -1,6 +1,6 @@
 """Tells data tables from layout tables, and within one, headers, labels and values apart.
 
-Generators seldom use `th`, and some mark real data `role="none"`, so the cells' own content decides.
+Generators seldom use `th`, and some mark real data `role="none"`, so the cells' content decides.
 A table that only lays out the page yields nothing, and its text is judged like any other.
 """
 
@@ -98,7 +98,7 @@ class _Reader:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._kind = cache(self._kind_of)
-        self._holds_table = set()
+        self._holds_table: set[int] = set()
         for index in page.tagged("table"):
             while (index := page.parents[index]) >= 0 and index not in self._holds_table:
                 self._holds_table.add(index)
@@ -237,7 +237,7 @@ def _is_body(page: Page, row: Row) -> bool:
 
 
 def _lists_records(rows: list[Row], names: dict[int, str]) -> bool:
-    """Whether the rows are a ranking or a list of things, and not the fixed lines of a statement."""
+    """Whether the rows are a ranking or a list of things, not the fixed lines of a statement."""
     labelled = [row for row in rows if row.cells[0].kind is Kind.WORDS]
     labels = [row.cells[0].text for row in labelled]
     if not labels or wording.is_lead_in(labels[0]):

@@ -1,4 +1,4 @@
-"""The short word lists behind `wording`, in lower case. A language is added by adding its words."""
+"""The word lists behind `wording`, in lower case. A language is added by adding its words."""
 
 from __future__ import annotations
 
@@ -57,16 +57,18 @@ FINDINGS = _words(
     выросли снизился снизилась снизились увеличился увеличилась сократился"""
 )
 FINDING_PHRASES = (
-    r"(?:this|last|next) (?:week|month|quarter|year|period|sprint)|(?:is|are|was|were) (?:up|down)\b"
-    r"|we expect|(?:good|bad|record|quiet|busy) (?:week|month|quarter|year)"
+    r"(?:this|last|next) (?:week|month|quarter|year|period|sprint)"
+    r"|(?:is|are|was|were) (?:up|down)\b|we expect|(?:good|bad|record|quiet|busy) (?:week|month|quarter|year)"
     r"|ce (?:mois|trimestre)|cette (?:semaine|année)|diese[mnrs]? (?:woche|monat|quartal|jahr)"
     r"|est[ae] (?:semana|mes|trimestre|año)"
-    r"|増加|減少|上昇|低下|下落|好調|低調|改善|悪化|今週|今月|先週|来週|增长|下降|上升|本周|本月|下周|증가|감소"
+    r"|増加|減少|上昇|低下|下落|好調|低調|改善|悪化"
+    r"|今週|今月|先週|来週|增长|下降|上升|本周|本月|下周|증가|감소"
 )
 BOILERPLATE = tuple(
     _words(
-        """this_report this_table this_section this_chart this_page the_table the_chart the_following
-        see_ click_ source: amounts_ all_amounts all_figures figures_are in_millions in_thousands"""
+        """this_report this_table this_section this_chart this_page the_table the_chart
+        the_following see_ click_ source: amounts_ all_amounts all_figures figures_are
+        in_millions in_thousands"""
     )
 )
 # Parts of headings over text that is written afresh for each issue.

@@ -30,13 +30,14 @@ _COMMENTARY = re.compile(vocabulary.COMMENTARY)
 
 
 def count_letters(text: str) -> int:
-    return len(_LETTER.findall(text))
+    return sum(map(str.isalpha, text))
 
 
 def is_sentence(text: str) -> bool:
     spaces = text.count(" ")
     if spaces >= 11 or (len(text) >= 12 and _CLAUSE_MARK.search(text)):
-        return count_letters(text) * 2 > len(text)
+        sample = text[:: len(text) // 100 + 1]
+        return count_letters(sample) * 2 > len(sample)
     return spaces >= 3 and bool(_SENTENCE_END.search(text[-2:]))
 
 
