@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import compileall
+import functools
 import json
 import subprocess
 import sys
@@ -31,8 +33,15 @@ class Cost(NamedTuple):
     peak_mb: float  # Of the largest single process.
 
 
+@functools.cache
+def _compile_package() -> None:
+    """As pip does on install. Under PYTHONDONTWRITEBYTECODE each run would compile us again."""
+    compileall.compile_dir(ROOT / "assay", quiet=1)
+
+
 def measure(command: Sequence[object], repeat: int = 3, ok: Sequence[int] = (0,)) -> Cost:
     """The best time and the worst memory of `repeat` runs."""
+    _compile_package()
     runs = []
     for _ in range(repeat):
         launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
