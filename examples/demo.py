@@ -1,0 +1,56 @@
+"""Run all four lanes on the files beside this script, and say what to open.
+
+From the top of the project: `make demo`, or `python examples/demo.py`.
+"""
+
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+OUT = "out/demo"
+LOG = "--logs examples/traces/runtime.ndjson --meta examples/traces/meta"
+REPORT = "--in examples/html/report.html"
+NEXT_PERIOD = f"{REPORT} --manifest {OUT}/html/manifest.json --values examples/html/q2.csv"
+ISABELLE = "examples/szs/isabelle"
+
+COMMANDS = (
+    f"forms compile examples/forms --module RENTALS --out {OUT}/forms/rentals",
+    f"forms estate examples/forms --out {OUT}/forms/estate",
+    f"traces extract {LOG} --out {OUT}/traces/triples.jsonl",
+    f"traces coverage {LOG} --out {OUT}/traces/coverage.html",
+    f"html infer {REPORT} --out {OUT}/html/rsg.json",
+    f"html review {REPORT} --out {OUT}/html/review.html",
+    f"html bind {REPORT} --out {OUT}/html/manifest.json --values {OUT}/html/q1.csv",
+    f"html rebind {NEXT_PERIOD} --out {OUT}/html/report-q2.html",
+    f"html verify {NEXT_PERIOD} --new {OUT}/html/report-q2.html",
+    "szs classify examples/szs/outputs",
+    f"szs isabelle {ISABELLE}/payload.json --theory {ISABELLE}/Queues.thy",
+    f"szs report examples/szs/runs.jsonl --out {OUT}/szs/provers.html",
+)
+
+TO_OPEN = {
+    "forms/rentals/features/*/*-specification.md": "what one form does, and what is unknown",
+    "forms/estate/site/index.html": "both forms as a site, with search and wireframes",
+    "traces/coverage.html": "which static chains the C++ tests reach",
+    "traces/triples.jsonl": "a record for each assertion",
+    "html/review.html": "the report, tinted by what changes each period",
+    "html/report-q2.html": "the same report, reissued for the next quarter",
+    "szs/provers.html": "provers compared on the example problems",
+}
+
+
+def main() -> int:
+    for command in COMMANDS:
+        print(f"\n$ assay {command}", flush=True)
+        run = subprocess.run([sys.executable, "-m", "assay", *shlex.split(command)], check=False)
+        if run.returncode:
+            return run.returncode
+    print("\nOpen these:")
+    for pattern, purpose in TO_OPEN.items():
+        print(f"  {next(Path(OUT).glob(pattern)).as_posix()}\n      {purpose}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
