@@ -7,8 +7,9 @@ none here.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Set
+from itertools import product
 from typing import NamedTuple
 
 from assay.traces.chains.meta import LABELS, Chain, Condition, Function
@@ -33,12 +34,10 @@ class Flow:
         self.ends: set[str] = set()
         self.unlogged = _unlogged(function)
         self.by_steps: dict[tuple[Step, ...], list[Chain]] = {}  # Less the unlogged steps.
-        self.on_line: dict[str, set[Step]] = defaultdict(set)  # The steps of `IF`s, by place.
         self._silent: dict[str, Silent] = {}
         for chain in function.chains:
             self._add(chain)
-        operands = Counter(c.place for c in function.conditions.values() if c.kind == "IF")
-        self.compound = {place for place, count in operands.items() if count > 1}
+        self.compounds = self._compounds()
 
     def read(self, cond: Cond) -> tuple[str, Step]:
         """A logged condition's node, and its step as the chains spell it."""
@@ -74,9 +73,7 @@ class Flow:
             node = condition.place if condition.kind in LABELS else condition.hash
             self.follows.setdefault(steps[-1], set()).add(node)
             steps.append(step)
-            if condition.kind == "IF":
-                self.on_line[condition.place].add(step)
-            elif condition.kind == "DEFAULT":
+            if condition.kind == "DEFAULT":
                 self._silent[node] = Silent(node, step, "default")
             elif condition.cond_norm.startswith(RANGE_FOR) and not step[1]:
                 self._silent[node] = Silent(node, step, "empty-range-for")
@@ -84,6 +81,34 @@ class Flow:
         self.ends.add(end)
         self.follows.setdefault(steps[-1], set()).add(end)
         self.by_steps.setdefault(tuple(steps[1:]), []).append(chain)
+
+    def _compounds(self) -> dict[str, list[set[str]]]:
+        """For a condition, the sets of operands of each `&&` or `||` that may begin on its line.
+
+        One that goes on over the next line looks the same as an `if` there, so both are kept.
+        """
+        on_line: dict[tuple[str, int], set[str]] = defaultdict(set)
+        for test in self.function.conditions.values():
+            if test.kind == "IF":
+                on_line[test.file, test.line].add(test.hash)
+        found = {}
+        for (file, line), first in on_line.items():
+            sets = [first]
+            while below := on_line.get((file, line + len(sets))):
+                if not any(self._short_circuits(*pair) for pair in product(sets[-1], below)):
+                    break
+                sets.append(sets[-1] | below)
+            found.update(dict.fromkeys(first, sets if len(first) > 1 else sets[1:]))
+        return found
+
+    def _short_circuits(self, left: str, right: str) -> bool:
+        """Whether one value of `left` leads to `right`, and the other where `right` may lead."""
+        follows = self.follows.get
+        return any(
+            follows((left, value)) == {right}
+            and follows((left, not value)) == follows((right, end))
+            for value, end in product((False, True), repeat=2)
+        )
 
 
 def _unlogged(function: Function) -> set[str]:

@@ -29,7 +29,6 @@ class _Name(NamedTuple):
     name: str
     scope: str | None
     is_member: bool  # Called through `.` or `->`.
-    others: tuple[str, ...]  # The names called in its arguments, or after it.
 
 
 class FocalMatch(NamedTuple):
@@ -51,30 +50,47 @@ class Focuser:
     def match(
         self, site: CallSite, trail: Trail, compressed: Trail, finished: bool
     ) -> FocalMatch | None:
-        called = _called(site.expr or "")
-        candidates = self._meta.by_hash.get(site.target) or self._named(called)
-        if not candidates:
-            return None
         distinct = set(trail)
-        owned = {f: {c for c in distinct if f in self._meta.owners(c)} for f in candidates}
-        if len(candidates) > 1:
-            candidates = self._those_that_ran(owned)
-            if len(candidates) != 1:
-                return None
-        function = candidates[0]
-        if len(owned[function]) < len(distinct):
-            trail = list(filter(owned[function].__contains__, trail))
+        function = self._focal(site, distinct)
+        if function is None:
+            return None
+        owned = self._owned(function, distinct)
+        if len(owned) < len(distinct):
+            trail = list(filter(owned.__contains__, trail))
             compressed = compress(trail)
         exact = function.by_steps.get(tuple([cond.step for cond in compressed]))
         if exact:
             taken = [Taken(chain, frozenset()) for chain in exact]
         else:
-            taken = self._by_rules(function, trail, called, finished)
+            taken = self._by_rules(function, trail, site.expr or "", finished)
         return FocalMatch(function, tuple(taken), tuple(compressed))
 
-    def _named(self, called: _Name | None) -> list[Function]:
-        if called is None:
-            return []
+    def _focal(self, site: CallSite, logged: set[Cond]) -> Function | None:
+        if site.target in self._meta.by_hash:
+            return self._choose(self._meta.by_hash[site.target], logged, is_named=True)
+        first, chained = _called(site.expr or "")
+        if first and (named := self._named(first)):
+            return self._choose(named, logged, is_named=not first.is_member)
+        for later in chained:
+            ran = [function for function in self._named(later) if self._owned(function, logged)]
+            if ran:
+                return ran[0] if len(ran) == 1 else None
+        return None
+
+    def _choose(
+        self, functions: list[Function], logged: set[Cond], is_named: bool
+    ) -> Function | None:
+        """The only one that can have run. A method's name alone does not tell its class."""
+        if len(functions) > 1 or not is_named:
+            functions = [
+                f for f in functions if self._owned(f, logged) or Walk(self.flow(f)).can_end()
+            ]
+        return functions[0] if len(functions) == 1 else None
+
+    def _owned(self, function: Function, logged: set[Cond]) -> set[Cond]:
+        return {cond for cond in logged if function in self._meta.owners(cond)}
+
+    def _named(self, called: _Name) -> list[Function]:
         found = self._meta.by_name.get(called.name, [])
         if called.is_member:
             return [f for f in found if f"::{called.name}(" in f.signature]
@@ -85,27 +101,21 @@ class Focuser:
         free = [f for f in found if f"::{called.name}(" not in f.signature]
         return scoped or free or found
 
-    def _those_that_ran(self, owned: dict[Function, set[Cond]]) -> list[Function]:
-        """Those that logged a condition, and those that could have run without logging one."""
-        logged = [function for function, conds in owned.items() if conds]
-        quiet = [f for f, conds in owned.items() if not conds and Walk(self.flow(f)).can_end()]
-        return logged + quiet
-
-    def _by_rules(
-        self, function: Function, own: Trail, called: _Name | None, finished: bool
-    ) -> list[Taken]:
+    def _by_rules(self, function: Function, own: Trail, expr: str, finished: bool) -> list[Taken]:
         flow = self.flow(function)
         if not own:
             return Walk(flow).end(finished)
         activations = _Outermost()
-        stack = Stack(activations.add)
+        stack = Stack(flow, activations.add)
         for cond in own:
-            stack.feed(flow, cond)
+            stack.feed(cond)
         stack.close(finished)
         first, last = activations.first, activations.last
         if first is None or last is None or activations.unmatched:
             return []
-        others = called.others if called else ()
+        others = called_names(expr)
+        if function.name in others:
+            others.remove(function.name)
         rules = {"recursion"} if activations.nested else set()
         if function.name in others:
             if activations.count != others.count(function.name) + 1:
@@ -153,12 +163,18 @@ def called_names(expr: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _called(expr: str) -> _Name | None:
-    """The name just before the first parenthesis."""
+def _called(expr: str) -> tuple[_Name | None, tuple[_Name, ...]]:
+    """The name just before the first parenthesis, and the methods called on what that returns."""
     code = _code(expr)
-    found = _CALLED.search(code)
-    if found is None or found.end() != code.find("(") + 1:
-        return None
-    return _Name(
-        found["name"], found["scope"], bool(found["member"]), tuple(called_names(expr)[1:])
-    )
+    first, chained = None, []
+    depth = read = 0
+    for found in _CALLED.finditer(code):
+        opening = found.end() - 1
+        depth += code.count("(", read, opening) - code.count(")", read, opening)
+        read = opening
+        name = _Name(found["name"], found["scope"], bool(found["member"]))
+        if opening == code.find("("):
+            first = name
+        elif name.is_member and depth <= 0:
+            chained.append(name)
+    return first, tuple(chained)

@@ -7,6 +7,7 @@ refused, never skipped.
 
 from __future__ import annotations
 
+from itertools import product
 from typing import NamedTuple
 
 from assay.traces.chains.flow import START, Flow, Silent
@@ -72,7 +73,7 @@ class Walk:
             self._step(cond, node, step)
             return True
         visit = self._visits.get(node)
-        if visit is None:
+        if visit is None or (visit.cond.kind == "LOOP" and not visit.cond.val):
             return False
         if cond.kind in LABELS:
             return self._fall_through(visit, step)
@@ -118,9 +119,8 @@ class Walk:
             self._note(silent.rule)
 
     def _step(self, cond: Cond, node: str, step: Step) -> None:
-        if cond.kind != "LOOP" or cond.val:
-            self._visits.pop(node, None)
-            self._visits[node] = _Visit(len(self._latest), len(self._first), cond)
+        self._visits.pop(node, None)
+        self._visits[node] = _Visit(len(self._latest), len(self._first), cond)
         self._advance(node, step)
         follows = self.flow.follows
         if step != cond.step:
@@ -176,22 +176,22 @@ class Walk:
         self._forget_from(visit)
         if cond.kind == "LOOP" and not cond.val:
             self._at = step
+            self._visits[cond.hash] = visit._replace(cond=cond)
         else:
             del self._latest[visit.in_latest :]
             self._step(cond, cond.hash, step)
         return True
 
     def _after_headless(self, visit: _Visit) -> set[str]:
-        """What follows a loop whose head is the `&&` or `||` on the line of `visit`."""
-        flow, place = self.flow, visit.cond.place
-        if place not in flow.compound:
-            return set()
-        operands = [v.cond for v in self._visits.values() if v.cond.place == place]
-        if not operands[-1].val:
-            return set()
-        steps = flow.on_line[place]
-        after = {node for step in steps - {self._at} for node in flow.follows[step]}
-        return after - {cond_hash for cond_hash, _ in steps}
+        """What follows a loop whose head is the `&&` or `||` that `visit` is an operand of."""
+        for operands in self.flow.compounds.get(visit.cond.hash, ()):
+            deciding = [v.cond for v in self._visits.values() if v.cond.hash in operands][-1]
+            if deciding.val:
+                steps = set(product(operands, (False, True))) - {self._at}
+                after = {node for step in steps for node in self.flow.follows.get(step, ())}
+                if self.flow.route(self._at, after - operands) is not None:
+                    return after - operands
+        return set()
 
     def _forget_from(self, visit: _Visit) -> None:
         while self._visits.popitem()[1] is not visit:

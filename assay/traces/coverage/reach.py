@@ -54,34 +54,35 @@ class Tracer:
         return self._flows.keep(cond, flow, 0)
 
     def follow_call(self, site: CallSite, trail: Trail, finished: bool) -> CallReach:
-        stretch = Stretch(self)
+        focal = self.focuser.match(site, trail, compress(trail), finished)
+        stretch = Stretch(self, focal.function if focal else None)
         stretch.feed(trail)
         stretch.close(finished)
-        focal = self.focuser.match(site, trail, compress(trail), finished)
-        direct = self._direct(site, stretch, focal)
-        called = {reach[:2] for reach in direct}
-        reaches = [reach._replace(direct=True) for reach in direct]
-        reaches += [reach for reach in stretch.reaches if reach[:2] not in called]
-        return CallReach(reaches, focal or self._first_to_log(trail, stretch), focal is not None)
+        reaches = self._attribute(site, stretch, focal)
+        return CallReach(reaches, focal or self._first_to_log(trail, reaches), focal is not None)
 
-    def _direct(self, site: CallSite, stretch: Stretch, focal: FocalMatch | None) -> list[Reach]:
-        """What the test's text accounts for: the focal function, and calls in its arguments."""
+    def _attribute(self, site: CallSite, stretch: Stretch, focal: FocalMatch | None) -> list[Reach]:
+        """Mark what the test's text accounts for: the focal function and calls in arguments."""
+        reaches = list(stretch.reaches)
         names = Counter(called_names(site.expr or ""))
-        found = [
+        direct = [
             reach
             for reach in stretch.outermost
             if names[reach.function.name] == stretch.starts[reach.function]
-            and len(self._meta.by_name[reach.function.name]) == 1
+            and len(self._meta.by_name.get(reach.function.name, ())) == 1
+            and reach.position is not None
         ]
-        if focal and not any(
-            r.function is focal.function and r.position is not None for r in found
-        ):
-            matched = _reaches(focal.function, focal.taken)
-            if focal.taken or focal.own:
-                found = [r for r in found if r.function is not focal.function] + matched
-        return found
+        if focal and (focal.taken or focal.own):
+            function = focal.function
+            if all(reach.function is not function for reach in direct):
+                direct += _reaches(function, focal.taken)
+                if not focal.taken:  # As in recursion through a loop: no activation is certain.
+                    reaches = [reach for reach in reaches if reach.function is not function]
+        called = {reach[:2] for reach in direct}
+        indirect = [reach for reach in reaches if reach[:2] not in called]
+        return [reach._replace(direct=True) for reach in direct] + indirect
 
-    def _first_to_log(self, trail: Trail, stretch: Stretch) -> FocalMatch | None:
+    def _first_to_log(self, trail: Trail, reaches: list[Reach]) -> FocalMatch | None:
         flow = next(filter(None, map(self.flow_of, trail)), None)
         if flow is None:
             return None
@@ -89,68 +90,65 @@ class Tracer:
         own = compress([cond for cond in trail if self.flow_of(cond) is flow])
         taken = [
             Taken(function.chains[reach.position], reach.rules)
-            for reach in stretch.reaches
+            for reach in reaches
             if reach.function is function and reach.position is not None
         ]
         return FocalMatch(function, tuple(taken), tuple(own))
 
 
 class Stretch:
-    """Conditions that one thread logged in a row, fed a piece at a time."""
+    """Conditions that were logged in a row, fed a piece at a time.
 
-    def __init__(self, tracer: Tracer) -> None:
-        self._tracer, self._stack = tracer, Stack(self._add)
+    Each function is followed alone, since the log does not say which called which. But the focal
+    function is known to be outermost: when it logs again, its callees have returned.
+    """
+
+    def __init__(self, tracer: Tracer, focal: Function | None = None) -> None:
+        self._tracer, self._focal = tracer, focal
+        self._stacks: dict[Flow, Stack] = {}
         self.reaches: dict[Reach, None] = {}  # A set that keeps its order.
         self.outermost: dict[Reach, None] = {}
         self.starts: Counter[Function] = Counter()  # Of outermost activations.
-        self.tangled: set[Function] = set()  # With activations that overlap or match nothing.
+        self._tangled: set[Function] = set()  # With activations that overlap or match nothing.
 
     def feed(self, trail: Trail) -> None:
         for cond in trail:
             flow = self._tracer.flow_of(cond)
-            if flow:
-                self._stack.feed(flow, cond)
+            if flow is None:
+                continue
+            stack = self._stacks.get(flow) or self._stacks.setdefault(flow, Stack(flow, self._add))
+            stack.feed(cond)
+            # Once it has begun again, a callee may have called it.
+            if flow.function is self._focal and stack.begun == 1 and len(self._stacks) > 1:
+                del self._stacks[flow]
+                self.close()
+                self._stacks[flow] = stack
 
     def close(self, finished: bool = True) -> None:
-        self._stack.close(finished)
+        for stack in self._stacks.values():
+            stack.close(finished)
+        self._stacks.clear()
+
+    def certain_on_threads(self) -> list[Reach]:
+        """Threads log with no id. Where they overlap, only a chain of one step is certain."""
+        certain: dict[Reach, None] = {}
+        for reach in self.reaches:
+            function, position = reach[:2]
+            is_long = position is not None and len(function.chains[position].steps) > 1
+            certain[Reach(function, None) if is_long and function in self._tangled else reach] = (
+                None
+            )
+        return list(certain)
 
     def _add(self, activation: Activation) -> None:
-        function = activation.flow.function
+        function = activation.function
         reaches = dict.fromkeys(_reaches(function, tuple(activation.taken)))
         self.reaches.update(reaches)
         if activation.nested or not activation.taken:
-            self.tangled.add(function)
+            self._tangled.add(function)
         if not activation.nested:
             self.outermost.update(reaches)
             self.starts[function] += 1
-
-
-class ThreadStretch:
-    """Conditions of other threads. They carry no id, so several threads may be shuffled in them.
-
-    Each function is followed alone. If its activations overlap, a chain could be pieced together
-    from two threads, and only a chain of one step is certain.
-    """
-
-    def __init__(self, tracer: Tracer) -> None:
-        self._tracer = tracer
-        self._stretches: dict[Flow | None, Stretch] = {}
-        self.reaches: dict[Reach, None] = {}
-
-    def feed(self, trail: Trail) -> None:
-        for cond in trail:
-            flow = self._tracer.flow_of(cond)
-            if flow not in self._stretches:
-                self._stretches[flow] = Stretch(self._tracer)
-            self._stretches[flow].feed([cond])
-
-    def close(self, finished: bool = True) -> None:
-        for stretch in self._stretches.values():
-            stretch.close(finished)
-            for reach in stretch.reaches:
-                function, position = reach[:2]
-                is_long = position is not None and len(function.chains[position].steps) > 1
-                self.reaches[Reach(function, None) if is_long and stretch.tangled else reach] = None
 
 
 def _reaches(function: Function, taken: tuple[Taken, ...]) -> list[Reach]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Optional
 
 from assay.traces.cache import Cache
 from assay.traces.chains.meta import Function, Meta
-from assay.traces.coverage.reach import CallReach, Reach, Stretch, ThreadStretch, Tracer
+from assay.traces.coverage.reach import CallReach, Reach, Stretch, Tracer
 from assay.traces.coverage.records import How
 from assay.traces.coverage.sites import SiteKey, SiteTally, site_key
 from assay.traces.log.sites import CallSite, Trail
@@ -29,7 +29,7 @@ class Way(NamedTuple):
     site: SiteKey | None = None
 
 
-class Runs:
+class Count:
     def __init__(self, test: str | None, rules: frozenset[str]) -> None:
         self.test, self.rules, self.count = test, rules, 0
 
@@ -42,9 +42,9 @@ class Tally:
         self.tracer = Tracer(meta)
         self.summary = Summary()
         self.sites: dict[SiteKey, SiteTally] = {}
-        self.ways: dict[tuple[Function, int | None], dict[Way, Runs]] = defaultdict(dict)
+        self.ways: dict[tuple[Function, int | None], dict[Way, Count]] = defaultdict(dict)
         self._by_trail: Cache[tuple[object, ...], CallReach] = Cache(20)
-        self._loose: dict[_Loose, Stretch | ThreadStretch] = {}
+        self._loose: dict[_Loose, Stretch] = {}
 
     def read_call(self, site: CallSite, trail: Trail, finished: bool) -> CallReach:
         if len(trail) > _MAX_CACHED_TRAIL:
@@ -86,7 +86,7 @@ class Tally:
     def take_loose(self, test: Test[CallReach] | None, trail: Trail, on_thread: bool) -> None:
         self.summary.loose_conditions += len(trail)
         if (test, on_thread) not in self._loose:
-            self._loose[test, on_thread] = (ThreadStretch if on_thread else Stretch)(self.tracer)
+            self._loose[test, on_thread] = Stretch(self.tracer)
         self._loose[test, on_thread].feed(trail)
 
     def close_loose(self, test: Test[CallReach] | None) -> None:
@@ -97,14 +97,16 @@ class Tally:
             if stretch:
                 stretch.close()
                 way = Way("thread" if on_thread else "set_up", _outcome(test), *place)
-                self._credit(stretch.reaches, way, test)
+                self._credit(
+                    stretch.certain_on_threads() if on_thread else stretch.reaches, way, test
+                )
 
     def _credit(self, reaches: Iterable[Reach], way: Way, test: Test[CallReach] | None) -> None:
         for function, position, rules, direct in reaches:
             own = way if direct or way.site is None else Way("callee", *way[1:])
             ways = self.ways[function, position]
             if own not in ways:
-                ways[own] = Runs(test.site.full if test else None, rules)
+                ways[own] = Count(test.site.full if test else None, rules)
             ways[own].count += 1
 
 

@@ -43,6 +43,13 @@ class Problems:
         )
         self._damage(line, "clashing-ids", cause, "give each process a log of its own")
 
+    def alternating(self, line: int, test_id: int) -> None:
+        cause = (
+            f"two processes took turns to write (test {test_id} is out of order), "
+            "so the runs of their records cannot be told apart"
+        )
+        self._damage(line, "clashing-ids", cause, "give each process a log of its own")
+
     def unfinished(self, line: int, test: str) -> None:
         cause = f"test {test} never ends, as after a crash; its records go as far as the log"
         self._report(line, "unfinished-test", cause, "run it alone to see why")

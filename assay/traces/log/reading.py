@@ -10,8 +10,9 @@ from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, from_os_err
 from assay.core.files import relative_path
 from assay.core.streams import STDIN
 from assay.traces.log.problems import Problems
+from assay.traces.log.runs import Runs
 from assay.traces.log.scanner import Memory, Scanner
-from assay.traces.log.windows import Consumer, Reading, Runs, Windows
+from assay.traces.log.windows import Consumer, Reading, Windows
 from assay.traces.records import Summary
 
 Logs = Union[StrPath, Iterable[StrPath]]
@@ -25,7 +26,7 @@ class LogReader(Generic[Reading]):
     ) -> None:
         self.name = log if log == STDIN else relative_path(log)
         self.problems = Problems(log, warn)
-        self.windows = Windows(consumer, self.problems, Runs())
+        self.windows = Windows(consumer, self.problems, Runs(self.problems))
         self.scanner = Scanner(self.windows, memory, escaped)
         self._warn = warn
 

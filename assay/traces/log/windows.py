@@ -14,6 +14,7 @@ import msgspec
 
 from assay.traces.log.events import Event
 from assay.traces.log.problems import Problems
+from assay.traces.log.runs import Runs
 from assay.traces.log.sites import AssertionSite, CallSite, Cond, TestSite, Trail
 from assay.traces.records import Outcome
 
@@ -76,28 +77,6 @@ class Consumer(Protocol[Reading]):
         """Conditions outside any call. A thread's have no id, so theirs is the one open test."""
 
 
-class Runs:
-    """Numbers the runs of a log. Ids count per process, so a known id begins a new run."""
-
-    def __init__(self) -> None:
-        self.number = 0
-        self._known = range(0)
-        self._strays: set[int] = set()  # Known too, but not next to the range.
-
-    def start_test(self, test_id: int) -> int:
-        """The run that this test belongs to."""
-        if not self.number or test_id in self._known or test_id in self._strays:
-            self.number += 1
-            self._known, self._strays = range(test_id, test_id), set()
-        self._strays.add(test_id)
-        stop = self._known.stop
-        while stop in self._strays:
-            self._strays.remove(stop)
-            stop += 1
-        self._known = range(self._known.start, stop)
-        return self.number
-
-
 class Windows(Generic[Reading]):
     """The state of one log. Each method takes one kind of event, with its line."""
 
@@ -115,7 +94,7 @@ class Windows(Generic[Reading]):
 
     def start_test(self, line: int, test_id: int, site: TestSite) -> None:
         before = self.runs.number
-        run = self.runs.start_test(test_id)
+        run = self.runs.start_test(line, test_id)
         if self.tests:
             if run != before or test_id in self.tests:
                 self._cut_off = dict(self.tests)

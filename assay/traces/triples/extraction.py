@@ -169,8 +169,9 @@ class _Run:
             yield self._chunk(reader, self._renderer.take_batch())
 
     def _accept(self, reader: LogReader[Rendered], result: PartResult) -> Chunk:
-        runs = list(map(reader.windows.runs.start_test, result.test_ids))
-        chunk = self._chunk(reader, result.batch, reader.scanner.line - 1, runs)
+        before, start_test = reader.scanner.line - 1, reader.windows.runs.start_test
+        runs = [start_test(before + line, test_id) for line, test_id in result.tests]
+        chunk = self._chunk(reader, result.batch, before, runs)
         reader.scanner.line += result.lines
         return chunk
 

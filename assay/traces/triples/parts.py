@@ -18,9 +18,10 @@ from assay.core.files import MB
 from assay.traces.chains.meta import Meta, load_meta
 from assay.traces.log.blocks import iter_log, iter_range, iter_ranges, plain_size
 from assay.traces.log.problems import Problems
+from assay.traces.log.runs import Runs
 from assay.traces.log.scanner import Memory, Scanner
 from assay.traces.log.sites import Cond
-from assay.traces.log.windows import Runs, Windows
+from assay.traces.log.windows import Windows
 from assay.traces.triples.render import Batch, Options, Renderer
 
 PART_BYTES = 2 * MB
@@ -48,8 +49,8 @@ class Part(NamedTuple):
 
 
 class PartResult(NamedTuple):
-    batch: Batch  # Its runs are indexes into `test_ids`.
-    test_ids: list[int]
+    batch: Batch  # Its runs are indexes into `tests`.
+    tests: list[tuple[int, int]]  # The line and the id of each.
     lines: int
     seen: list[Cond]  # Those that this worker has not told of before.
 
@@ -87,13 +88,13 @@ def _give_up(_: Diagnostic) -> None:
 class _TestNumbers(Runs):
     """Gives each test a run of its own, so that one that overlaps another counts as a crash."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.test_ids: list[int] = []
+    def __init__(self, problems: Problems) -> None:
+        super().__init__(problems)
+        self.tests: list[tuple[int, int]] = []
 
-    def start_test(self, test_id: int) -> int:
-        self.number = len(self.test_ids)
-        self.test_ids.append(test_id)
+    def start_test(self, line: int, test_id: int) -> int:
+        self.number = len(self.tests)
+        self.tests.append((line, test_id))
         return self.number
 
 
@@ -106,8 +107,9 @@ class _Worker:
         self._told = 0
 
     def read(self, part: Part) -> PartResult:
-        numbers = _TestNumbers()
-        windows = Windows(self._renderer, Problems(part.log, _give_up), numbers)
+        problems = Problems(part.log, _give_up)
+        numbers = _TestNumbers(problems)
+        windows = Windows(self._renderer, problems, numbers)
         scanner = Scanner(windows, self._memory, part.setup.options.escaped)
         try:
             for block in part.blocks():
@@ -118,7 +120,7 @@ class _Worker:
         batch.summary.recovered = scanner.recovered
         seen = list(self._memory.seen.values())[self._told :]
         self._told += len(seen)
-        return PartResult(batch, numbers.test_ids, scanner.line - 1, seen)
+        return PartResult(batch, numbers.tests, scanner.line - 1, seen)
 
 
 _local = threading.local()  # Each thread keeps its caches from one job to the next.
