@@ -1,0 +1,107 @@
+"""Build or refresh an estate: a package for each form, then the answers, the sheets and the site."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from assay.core.diagnostics import Diagnostic, StrPath, Warn, from_os_error, ignore
+from assay.core.spreadsheet import csv_line, csv_text
+from assay.forms.estate import cache, folders
+from assay.forms.estate.answers import Answers
+from assay.forms.estate.inventory import InventoryRow, list_inventory
+from assay.forms.estate.jobs import report_all, run_jobs
+from assay.forms.estate.parts import divide, unexported_forms
+from assay.forms.estate.records import Outcome, Part
+from assay.forms.estate.sheets import FIELD_HEADINGS, RULE_HEADINGS
+from assay.forms.estate.site.writer import write_site
+from assay.forms.estate.survey import iter_matrix, survey
+from assay.forms.package.folder import locked
+from assay.forms.sources.bundle import Bundle, open_bundle
+from assay.forms.sources.selection import select_form
+
+
+class EstateResult(NamedTuple):
+    """What a run did. Forms go by their names, with a folder where two share one."""
+
+    index: Path  # The page to open.
+    compiled: list[str]
+    unchanged: list[str]
+    failed: list[str]  # Each was reported to `warn`.
+    fetch_first: list[tuple[str, int]]  # Missing sources, and how many gaps each could close.
+
+
+def build_estate(
+    inputs: Sequence[StrPath],
+    out: StrPath,
+    *,
+    executor: Executor | None = None,
+    warn: Warn = ignore,
+) -> EstateResult:
+    """Compile every form under `inputs` into `out`, skipping those that have not changed.
+
+    The work runs on `executor`, whose workers must see the same files, or else in this process.
+    """
+    folder = Path(out)
+    bundle = open_bundle(inputs, folders.output_paths(folder, inputs), warn)
+    if not bundle.with_role("forms_xml"):
+        select_form(bundle, None)  # It says what is here in place of a form.
+    try:
+        with locked(folders.cache_folder(folder)):
+            return _build(bundle, folder, executor, warn)
+    except OSError as failure:
+        raise from_os_error(failure, failure.filename or out) from failure
+
+
+def _build(bundle: Bundle, out: Path, executor: Executor | None, warn: Warn) -> EstateResult:
+    parts = folders.with_features(divide(bundle), out)
+    for package in folders.left_packages(parts, out):
+        cause = "this package's form is no longer among the inputs, so the estate leaves it out"
+        remedy = "it was kept for its notes; delete it when you no longer need them"
+        warn(Diagnostic(os.fspath(package), 0, "package-left", cause, remedy))
+    inputs = cache.Inputs(bundle, out)
+    done = {part: cache.load_if_current(out, part, inputs) for part in parts}
+    stale = [part for part in parts if done[part] is None]
+    for outcome in run_jobs(bundle, stale, out, executor):
+        done[outcome.part] = outcome
+        cache.save(out, outcome)
+    cache.keep_only(out, parts)
+    outcomes = [*filter(None, done.values()), *_iter_unexported(bundle)]
+    report_all(bundle, outcomes, warn)
+    answers = _write_answers(bundle, outcomes, out, executor)
+    failed = {each.part: None for each in outcomes if each.problems}
+    forms, worked_on = [p for p in parts if p.kind == "form" and p not in failed], set(stale)
+    return EstateResult(
+        index=out / "index.html",
+        compiled=[part.label for part in forms if part in worked_on],
+        unchanged=[part.label for part in forms if part not in worked_on],
+        failed=[part.label for part in failed],
+        fetch_first=[(each.name, each.gaps) for each in answers.missing],
+    )
+
+
+def _iter_unexported(bundle: Bundle) -> Iterator[Outcome]:
+    for binary, problem in unexported_forms(bundle):
+        yield Outcome(Part("form", binary.stem, binary.stem, (binary.path,)), problems=[problem])
+
+
+def _write_answers(
+    bundle: Bundle, outcomes: list[Outcome], out: Path, executor: Executor | None
+) -> Answers:
+    answers, tables = survey(outcomes)
+    inventory = list_inventory(bundle, outcomes)
+    encoded = msgspec.json.format(msgspec.json.encode(answers), indent=1) + b"\n"
+    folders.write_if_changed(out / folders.ANSWERS, encoded)
+    folders.write_if_changed(out / "crud.csv", csv_text(iter_matrix(answers)))
+    folders.write_if_changed(out / "sources.csv", csv_text([InventoryRow._fields, *inventory]))
+    fields = (each.rendered().fields for each in outcomes)
+    folders.write_if_changed(out / "fields.csv", csv_line(FIELD_HEADINGS) + "".join(fields))
+    rules = (each.rendered().rules for each in outcomes)
+    folders.write_if_changed(out / "rules.csv", csv_line(RULE_HEADINGS) + "".join(rules))
+    write_site(out, outcomes, answers, tables, inventory, executor)
+    return answers

@@ -1,0 +1,99 @@
+"""Outcomes kept between runs, and the test of whether one still holds.
+
+The cache is private to one build of the program. Whatever is missing from it, damaged or from
+another build is simply made again.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from assay import __version__
+from assay.core.diagnostics import StrPath
+from assay.core.files import relative_path
+from assay.forms.estate.folders import cache_folder, write_if_changed
+from assay.forms.estate.links import file_name
+from assay.forms.estate.records import Outcome, Part
+from assay.forms.sources.bundle import Bundle
+from assay.forms.sources.files import SourceFile
+from assay.forms.sources.names import without_copy_marks
+
+_FOUND_BY_CONTENT = ("ddl", "screenshot")  # Any of these may bear on any form.
+
+
+class Inputs:
+    """Hashes of the files that could change a part's result by changing, coming or going."""
+
+    def __init__(self, bundle: Bundle, out: StrPath) -> None:
+        self._by_name: dict[str, list[SourceFile]] = {}
+        for file in bundle.files:
+            for name in {file.name, file.stem, without_copy_marks(file.stem)}:
+                self._by_name.setdefault(name, []).append(file)
+        common = [file for role in _FOUND_BY_CONTENT for file in bundle.with_role(role)]
+        self._common = _hash([os.fsencode(relative_path(bundle.root, out)), common])
+
+    def key(self, part: Part, watched: Iterable[str]) -> str:
+        return _hash([self._common, part, [self._by_name.get(name) for name in watched]])
+
+
+def entry_path(out: Path, part: Part) -> Path:
+    return cache_folder(out) / f"{file_name(part.label, part.kind)}.part"
+
+
+def save(out: Path, outcome: Outcome) -> None:
+    content = msgspec.msgpack.encode(outcome)
+    write_if_changed(entry_path(out, outcome.part), _seal(content) + content)
+
+
+def keep_only(out: Path, parts: Iterable[Part]) -> None:
+    for path in set(cache_folder(out).iterdir()) - {entry_path(out, part) for part in parts}:
+        path.unlink()
+
+
+def load(path: Path) -> Outcome | None:
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    seal, content = data[: len(_build())], data[len(_build()) :]
+    return msgspec.msgpack.decode(content, type=Outcome) if seal == _seal(content) else None
+
+
+def load_if_current(out: Path, part: Part, inputs: Inputs) -> Outcome | None:
+    """The last outcome, unless it failed, or a source or the package has changed since."""
+    outcome = load(entry_path(out, part))
+    if outcome is None or outcome.problems:
+        return None
+    is_current = outcome.inputs_key == inputs.key(part, outcome.watched)
+    documents = outcome.documents
+    return outcome if is_current and hash_documents(out, documents) == documents else None
+
+
+def hash_documents(out: Path, names: Iterable[str]) -> dict[str, str]:
+    present = [name for name in names if (out / name).is_file()]
+    return {name: hashlib.sha256((out / name).read_bytes()).hexdigest() for name in present}
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(value)).hexdigest()
+
+
+def _seal(content: bytes) -> bytes:
+    return hashlib.sha256(_build() + content).digest()
+
+
+@cache
+def _build() -> bytes:
+    """Of the lane's code and templates: two builds that share a version need not share these."""
+    lane = Path(__file__).parent.parent
+    build = hashlib.sha256(__version__.encode())
+    for path in sorted(lane.rglob("*.*"), key=Path.as_posix):
+        if path.is_file() and path.parent.name != "__pycache__":
+            build.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return build.digest()

@@ -1,0 +1,76 @@
+"""The `estate` and `uses` commands."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from assay.core.commands import add_command, positive_int
+from assay.core.diagnostics import Diagnostic, report
+from assay.core.workers import default_jobs, process_pool
+
+if TYPE_CHECKING:
+    from assay.core.commands import Commands
+
+KINDS = ("table", "column", "routine", "item", "global", "message", "module", "sequence")
+
+
+def register(commands: Commands) -> None:
+    estate = add_command(
+        commands,
+        "estate",
+        "compile every module, with answers across them and a site to browse",
+        _estate,
+        example="assay forms estate examples/forms --out out/estate",
+    )
+    estate.add_argument("inputs", nargs="+", metavar="INPUT", help="folders or files")
+    estate.add_argument("--out", required=True, metavar="DIR", help="where to write or refresh")
+
+    uses = add_command(
+        commands,
+        "uses",
+        "list what uses a table, column, routine, item, global or message",
+        _uses,
+        example="assay forms uses EQUIPMENT.DAILY_RATE examples/forms",
+    )
+    uses.add_argument("name", type=_name, metavar="NAME", help="a name, or a message's words")
+    uses.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="folders or files; or the --out of an estate"
+    )
+    uses.add_argument("--kind", choices=KINDS, help="read NAME as this kind alone")
+    uses.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+
+    for parser in (estate, uses):
+        parser.add_argument(
+            "--jobs", type=positive_int, metavar="N", help="processes (default: one a processor)"
+        )
+
+
+def _name(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("it is empty")
+    return text
+
+
+def _estate(args: argparse.Namespace) -> int:
+    from assay.forms.estate.build import build_estate
+    from assay.forms.estate.printing import describe_estate
+
+    with process_pool(args.jobs or default_jobs()) as executor:
+        result = build_estate(args.inputs, args.out, executor=executor, warn=report)
+    sys.stdout.write(describe_estate(result))
+    return 1 if result.failed else 0
+
+
+def _uses(args: argparse.Namespace) -> int:
+    from assay.forms.estate.printing import describe_uses, uses_json
+    from assay.forms.estate.where_used import find_uses
+
+    with process_pool(args.jobs or default_jobs()) as executor:
+        found = find_uses(args.name, args.inputs, kind=args.kind, executor=executor, warn=report)
+    if found.failed:
+        cause = f"the answer leaves out {', '.join(found.failed)}"
+        report(Diagnostic("assay", 0, "incomplete-answer", cause, "mend what is reported above"))
+    sys.stdout.write(uses_json(found) if args.format == "json" else describe_uses(found))
+    return 1 if found.failed else 0

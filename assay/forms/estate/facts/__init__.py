@@ -1,0 +1,1 @@
+"""What the estate keeps of one part's evidence: evidence in, small records out."""

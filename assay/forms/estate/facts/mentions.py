@@ -1,0 +1,183 @@
+"""Every place in a part's own code and objects that names something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from assay.forms.estate.facts.lineage import Lineage
+from assay.forms.estate.facts.reach import holder_of
+from assay.forms.estate.records import Kind, Mention
+from assay.forms.evidence import Call, Evidence, Item, Locator, Module, Read, Unit, Write
+from assay.forms.sources.names import stem_of
+
+BY_BLOCK = "by the block itself"
+BY_CASCADE = "by a foreign key's delete rule"
+_MODULES = ("form", "report", "menu")
+
+
+def iter_mentions(evidence: Evidence, own: list[Unit], lineage: Lineage) -> Iterator[Mention]:
+    homes = {
+        key: (unit, name)
+        for unit in evidence.iter_units()
+        for key, name in (
+            (unit.key, unit.name),
+            *((member.key, f"{unit.name}.{member.name}") for member in unit.routines),
+        )
+    }
+    for mention in _iter_implicit(evidence):
+        yield from lineage.follow(mention)
+    for unit in own:
+        owner = unit.key.removeprefix("DB:").rpartition(".")[0] if unit.origin == "database" else ""
+        for mention in _iter_sql(unit):
+            yield from lineage.follow(mention, owner)
+        for call in unit.calls:
+            yield from _iter_called(call, homes)
+        yield from _iter_other_names(unit)
+    yield from _iter_declared(evidence.module)
+
+
+def _at(kind: Kind, name: str, action: str, at: Locator, note: str = "") -> Mention:
+    return Mention(kind, name, action, at, holder_of(at, action), note=note)
+
+
+def _iter_implicit(evidence: Evidence) -> Iterator[Mention]:
+    """What base-table blocks do by themselves, and what their deletes set off."""
+    module = evidence.module
+    blocks = {block.name: block for block in module.blocks}
+    items = {item.key: item for item in module.items}
+    for use in module.tables:
+        for action, locators in use.operations.items():
+            for at in (at for at in locators if not at.unit and at.symbol in blocks):
+                fields = [items[key] for key in blocks[at.symbol].items]
+                columns = list(_iter_fields(fields, use.table, action, holder_of(at, action)))
+                names = tuple(dict.fromkeys(each.columns[0] for each in columns))
+                yield Mention(
+                    "table", use.table, action, at, holder_of(at, action), names, note=BY_BLOCK
+                )
+                yield from columns
+    cascades = {
+        step.name: path.locators[0]
+        for path in reversed(evidence.paths)
+        for step in path.call_chain
+        if step.kind == "cascade"
+    }
+    for name, at in sorted(cascades.items()):
+        action, table = name.split()[:2]
+        yield Mention("table", table, action.lower(), at, name, note=BY_CASCADE)
+
+
+def _iter_fields(items: list[Item], table: str, action: str, holder: str) -> Iterator[Mention]:
+    for item in items if action != "delete" else ():
+        mapping = item.mapping
+        if mapping and (mapping.table == table if action == "select" else _is_written(item)):
+            note = "the item's column"
+            note += "" if mapping.basis == "fact" else f" ({mapping.basis.replace('_', ' ')})"
+            columns = (mapping.column,)
+            yield Mention("column", table, action, item.locator, holder, columns, note=note)
+
+
+def _is_written(item: Item) -> bool:
+    return item.properties.get("QueryOnly", "").lower() != "true"
+
+
+def _iter_sql(unit: Unit) -> Iterator[Mention]:
+    yield from _iter_tables(unit.reads, unit.writes, "")
+    for sql in unit.dynamic_sql:
+        yield from _iter_tables(sql.reads, sql.writes, f"dynamic SQL, run by {sql.via}")
+
+
+def _iter_tables(reads: Iterable[Read], writes: Iterable[Write], note: str) -> Iterator[Mention]:
+    for read in reads:
+        at, columns = read.locator, tuple(read.columns)
+        said = note or ("FOR UPDATE" if read.locks else "")
+        yield Mention("table", read.table, "select", at, holder_of(at), columns, note=said)
+    for write in writes:
+        at, columns, filters = write.locator, tuple(write.columns), tuple(write.filter_columns)
+        yield Mention(
+            "table", write.table, write.op, at, holder_of(at), columns, filters, note=note
+        )
+
+
+def _iter_called(call: Call, homes: Mapping[str, tuple[Unit, str]]) -> Iterator[Mention]:
+    at = call.locator
+    targets = [key for key in call.targets if key in homes]
+    for key in targets:
+        unit, name = homes[key]
+        if unit.origin == "database":
+            name = unit.key.removeprefix("DB:").split()[0] + name.removeprefix(unit.name)
+        note = f"as {call.name}" if not f".{name}".endswith(f".{call.name}") else ""
+        note = "" if call.resolution == "local" or "." + name in "." + call.name else note
+        path = unit.locator.path
+        yield Mention(
+            "routine", name, "call", at, holder_of(at), note=note, target=path, target_key=key
+        )
+    if not targets:
+        yield _at("routine", call.name, "call", at, call.resolution.replace("_", " "))
+
+
+def _iter_other_names(unit: Unit) -> Iterator[Mention]:
+    for reference in unit.references:
+        if reference.kind != "system":
+            kind: Kind = "global" if reference.kind == "global" else "item"
+            yield _at(kind, reference.name, reference.access, reference.locator, reference.via)
+    for change in unit.property_changes:
+        if change.target_kind == "item":
+            note = f"{change.property} to {change.value}"
+            yield _at("item", change.target, "set property", change.locator, note)
+    for builtin in unit.builtins:
+        yield _at("routine", builtin.name, "call", builtin.locator, "built-in")
+        if builtin.name == "GO_ITEM" and builtin.target:
+            yield _at("item", builtin.target, "go to", builtin.locator)
+        elif builtin.name == "EXECUTE_TRIGGER" and builtin.target:
+            yield _at("routine", builtin.target, "fire", builtin.locator, builtin.name)
+    for message in (*unit.messages, *unit.indirect_messages):
+        at, text, code = message.locator, message.text or message.code, message.code
+        note = f"when {message.condition}" if message.condition else ""
+        yield Mention("message", text, "show", at, holder_of(at), note=note, target_key=code)
+    for sequence in unit.sequences:
+        yield _at("sequence", sequence.name, "draw", sequence.locator)
+    for use in unit.external_uses:
+        if use.kind in _MODULES and use.target:
+            at, name = use.locator, use.target if "{" in use.target else stem_of(use.target)
+            name, action = use.resolved_module or name, f"open {use.kind}"
+            yield Mention(
+                "module", name, action, at, holder_of(at), note=use.via, target=use.resolved_path
+            )
+
+
+def _iter_declared(module: Module) -> Iterator[Mention]:
+    for item in module.items:
+        yield _at("item", item.key, "declare", item.locator, item.label)
+        for name in ("CopyValueFromItem", "SynchronizedItemName"):
+            if source := item.properties.get(name, "").upper():
+                source = source if "." in source else f"{item.block}.{source}"
+                yield _at("item", source, "read", item.locator, name)
+        if summed := item.properties.get("SummaryItemName", "").upper():
+            block = item.properties.get("SummaryBlockName", item.block).upper()
+            yield _at("item", f"{block}.{summed}", "read", item.locator, "SummaryItemName")
+        yield from _iter_initial_value(item)
+    items = {item.key: item for item in module.items}
+    for lov in module.lovs:
+        for column in (column for column in lov.columns if column.return_item):
+            kind: Kind = "global" if column.return_item.startswith("GLOBAL.") else "item"
+            for key in lov.used_by:
+                yield _at(kind, column.return_item, "set", items[key].locator, f"LOV {lov.name}")
+    paths = {library.name: library.path for library in module.libraries}
+    for library in module.attached_libraries:
+        at, name = Locator(library.locator.path), stem_of(library.location) or library.name
+        path = paths.get(name) or paths.get(library.name, "")
+        yield Mention("module", name, "attach", at, "", note=library.availability, target=path)
+    for menu in module.menus:
+        if menu.availability != "built_in" and module.source_paths:
+            at, note = Locator(module.source_paths[0]), menu.availability
+            yield Mention("module", menu.name, "use menu", at, "", note=note, target=menu.path)
+
+
+def _iter_initial_value(item: Item) -> Iterator[Mention]:
+    value = item.properties.get("InitializeValue", "").strip().upper()
+    if value.startswith(":SEQUENCE."):
+        name = value.removeprefix(":SEQUENCE.").removesuffix(".NEXTVAL")
+        yield _at("sequence", name, "draw", item.locator, "InitializeValue")
+    elif value.startswith(":") and not value.startswith(":SYSTEM."):
+        kind: Kind = "global" if value.startswith(":GLOBAL.") else "item"
+        yield _at(kind, value[1:], "read", item.locator, "InitializeValue")

@@ -1,0 +1,68 @@
+"""How a form's entry points get to each routine, and to what Forms does without any code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from assay.forms.estate.records import Reach
+from assay.forms.evidence import Evidence, Locator, Path, Unit
+
+Chain = tuple[str, ...]
+
+
+def holder_of(locator: Locator, action: str = "") -> str:
+    """The key of the routine that holds a place; outside code, of a block's own operation."""
+    return locator.routine or locator.unit or f"{locator.symbol} {action}"
+
+
+def entry_name(path: Path) -> str:
+    entry = path.entry_point
+    return entry.unit or f"{entry.symbol} on {entry.scope}"
+
+
+def find_reach(evidence: Evidence) -> tuple[dict[str, Reach], list[str]]:
+    """The reach of each holder, and the entry points that those refer to."""
+    paths = [path for path in evidence.paths if path.reachable]
+    shortest: dict[str, Chain] = {}
+    entries: dict[str, dict[int, None]] = {}
+    for number, path in enumerate(paths):
+        for holder, chain in _iter_chains(path):
+            entries.setdefault(holder, {})[number] = None
+            if holder not in shortest or len(chain) < len(shortest[holder]):
+                shortest[holder] = chain
+    sources = {}
+    for unit in evidence.iter_units():
+        for key in _iter_reached(unit, shortest):
+            sources[key] = "" if unit.origin == "form" else unit.locator.path
+    reach = {
+        key: Reach(sources.get(key, ""), shortest.get(key, (key,)), tuple(entries.get(key, ())))
+        for key in {**shortest, **sources}
+    }
+    return reach, list(map(entry_name, paths))
+
+
+def _iter_reached(unit: Unit, chained: dict[str, Chain]) -> Iterator[str]:
+    if unit.reachable or unit.key in chained:
+        yield unit.key
+    yield from (each.key for each in unit.routines if each.reachable or each.key in chained)
+
+
+def _iter_chains(path: Path) -> Iterator[tuple[str, Chain]]:
+    entry = entry_name(path)
+    by_name: dict[str, Chain] = {}
+    callers: list[tuple[int, Chain]] = []
+    for step in path.call_chain:
+        while callers and callers[-1][0] >= step.depth:
+            callers.pop()
+        before = callers[-1][1] if callers else (entry,)
+        is_entry = not callers and step.name in (entry, path.entry_point.symbol)
+        chain = before if is_entry else (*before, step.name)
+        callers.append((step.depth, chain))
+        by_name.setdefault(step.name, chain)
+        if step.unit or step.kind == "cascade":
+            yield step.name, chain
+    for access in (*path.database_reads, *path.database_writes):
+        holder = holder_of(access.locator, access.op)
+        if holder not in by_name:
+            statement = f"{access.op.upper()} {access.table}"
+            yield holder, by_name.get(statement) or (entry, holder)

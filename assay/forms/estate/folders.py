@@ -1,0 +1,135 @@
+"""The output folder: which names in it are ours, and which package belongs to which form.
+
+A package holds people's notes, so it keeps its folder for good, and is never removed.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assay.core.diagnostics import AssayError, StrPath, error
+from assay.core.output import write_output
+from assay.forms.estate.links import file_name
+from assay.forms.estate.records import Part
+from assay.forms.package.document import read_front_matter
+from assay.forms.package.folder import read_if_present
+from assay.forms.package.layout import FEATURES, MASTER
+
+CACHE = ".cache"
+ANSWERS = "estate.json"
+ANSWERS_FORMAT = "assay-estate/1"
+PAGE_FOLDERS = ("modules", "tables", "code", "answers")
+_REPLACED = (
+    *PAGE_FOLDERS,
+    *("assets", "index.html", ANSWERS, "crud.csv", "fields.csv", "rules.csv", "sources.csv"),
+)
+_CLAIMED = "assay-estate"
+
+
+class Listed(Struct):
+    name: str
+    file: str
+    feature: str
+
+
+class _Listing(Struct):
+    format: str
+    modules: list[Listed]
+
+
+def cache_folder(out: Path) -> Path:
+    return out / CACHE / _CLAIMED
+
+
+def listed_forms(out: Path) -> list[Listed]:
+    """The forms of the estate that was last built in `out`, if one was."""
+    try:
+        listing = msgspec.json.decode(read_if_present(out / ANSWERS) or b"", type=_Listing)
+    except (msgspec.MsgspecError, AssayError):
+        return []
+    return listing.modules if listing.format.startswith(ANSWERS_FORMAT) else []
+
+
+def output_paths(out: Path, inputs: Sequence[StrPath]) -> list[Path]:
+    """What an estate writes in `out`, none of which may be an input or someone else's."""
+    paths = [out / name for name in (*_REPLACED, FEATURES, CACHE)]
+    for each in inputs:
+        real = Path(os.path.realpath(each))
+        if any(real.is_relative_to(os.path.realpath(path)) for path in paths):
+            cause = "the estate would write here"
+            raise error(each, "output-is-input", cause, "choose another folder for --out")
+    if not cache_folder(out).is_dir() and not listed_forms(out):
+        for path in (out / name for name in _REPLACED if os.path.lexists(out / name)):
+            cause = "the estate would replace this, and did not write it"
+            raise error(path, "output-not-ours", cause, "move it, or choose another --out")
+    return paths
+
+
+def with_features(parts: list[Part], out: Path) -> list[Part]:
+    """Give each form the folder that already holds its package, or else a new one."""
+    before: dict[str, list[Listed]] = {}
+    for listed in listed_forms(out):
+        before.setdefault(listed.name, []).append(listed)
+    namesakes: dict[str, list[Part]] = {}
+    for part in parts:
+        if part.kind == "form":
+            namesakes.setdefault(part.name, []).append(part)
+    held = _held_packages(out / FEATURES)
+    features: dict[Part, str] = {}
+    for name, forms in namesakes.items():
+        features.update(_match(forms, before.get(name, []), held.get(name, [])))
+    return [replace(part, feature=features.get(part, "")) for part in parts]
+
+
+def left_packages(parts: Iterable[Part], out: Path) -> list[Path]:
+    """The packages of the last run that no form has now."""
+    left = {each.feature for each in listed_forms(out)} - {"", *(part.feature for part in parts)}
+    return [out / FEATURES / name for name in sorted(left) if (out / FEATURES / name).is_dir()]
+
+
+def write_if_changed(path: Path, content: str | bytes) -> None:
+    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+        write_output(path, data)
+
+
+def _match(forms: list[Part], before: list[Listed], held: list[str]) -> dict[Part, str]:
+    """For forms of one name. A path gains or loses leading folders when the inputs change."""
+    free = [each for each in before if each.feature in held]
+    features = {}
+    for fits in (str.__eq__, _is_same_tail):
+        for form in forms:
+            found = [each for each in free if fits(each.file, form.path)]
+            if form not in features and len(found) == 1:
+                features[form] = found[0].feature
+                free.remove(found[0])
+    unplaced = [form for form in forms if form not in features]
+    spare = [name for name in held if name not in features.values()]
+    if len(unplaced) == len(spare) == 1:
+        return {**features, unplaced[0]: spare[0]}
+    for form in unplaced:
+        name = file_name(form.label)
+        features[form] = file_name(form.label, form.path) if name in features.values() else name
+    return features
+
+
+def _is_same_tail(first: str, second: str) -> bool:
+    return first.endswith(f"/{second}") or second.endswith(f"/{first}")
+
+
+def _held_packages(features: Path) -> dict[str, list[str]]:
+    """The folders that hold a master, by its module."""
+    held: dict[str, dict[str, None]] = {}
+    for master in sorted(features.glob(f"*/*-{MASTER}.md")):
+        try:
+            front = read_front_matter(read_if_present(master) or b"")
+        except AssayError:  # The form's own job meets this again, and reports it.
+            continue
+        held.setdefault(front.get("module_id", ""), {})[master.parent.name] = None
+    return {name: list(folders) for name, folders in held.items()}

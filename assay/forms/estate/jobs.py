@@ -1,0 +1,162 @@
+"""The work on one part, as a job that any executor can run.
+
+A job carries all that it needs. Each process or thread keeps what it has parsed for as long as the
+jobs name the same inventory, so shared libraries and DDL are parsed once in each.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import NamedTuple, Optional
+
+import msgspec
+
+from assay.core.diagnostics import AssayError, Diagnostic, Warn
+from assay.core.files import relative_path
+from assay.core.progress import progress
+from assay.core.workers import ordered_map
+from assay.forms.analysis import analyse_shared
+from assay.forms.analysis.database.schema import Schema
+from assay.forms.analysis.digests import Digests
+from assay.forms.analysis.gaps import Register
+from assay.forms.analysis.supplies import Supplies
+from assay.forms.estate import cache
+from assay.forms.estate.facts.lineage import Lineage
+from assay.forms.estate.facts.summary import index_of, summary_of
+from assay.forms.estate.parts import divide
+from assay.forms.estate.records import Outcome, Part, pack
+from assay.forms.evidence import Evidence
+from assay.forms.pipeline import extract_form
+from assay.forms.sources.bundle import Bundle
+from assay.forms.sources.files import SourceFile
+from assay.forms.sources.names import stem_of
+from assay.forms.sources.selection import chosen_form, shown_path
+
+_JOBS_AHEAD = 256  # Enough that one large form holds no worker up.
+_local = threading.local()
+
+
+class Job(NamedTuple):
+    inventory: bytes  # The bundle's root and files, packed, since every job repeats them.
+    part: Part
+    out: Optional[str]  # Absolute. None: index the part, and write nothing.
+
+
+class _Workspace:
+    def __init__(self, job: Job) -> None:
+        self.identity = job.inventory, job.out
+        root, files = msgspec.msgpack.decode(job.inventory, type=tuple[bytes, list[SourceFile]])
+        self.bundle = Bundle(os.fsdecode(root), files)
+        self.files = {file.path: file for file in files}
+        self.digests = Digests()
+        self.labels = {part.path: part.label for part in divide(self.bundle) if part.kind == "form"}
+        self.inputs = cache.Inputs(self.bundle, job.out or self.bundle.root)
+
+
+def run_jobs(
+    bundle: Bundle, parts: list[Part], out: Path | None, executor: Executor | None
+) -> Iterator[Outcome]:
+    """The outcome of each part, the largest first so that the workers finish together."""
+    inventory = msgspec.msgpack.encode((os.fsencode(bundle.root), bundle.files))
+    sizes = {file.path: file.size for file in bundle.files}
+    weights = {part: 20_000 + sum(sizes[path] for path in part.paths) for part in parts}
+    folder = None if out is None else os.path.abspath(out)
+    jobs = [Job(inventory, part, folder) for part in sorted(parts, key=lambda p: -weights[p])]
+    try:
+        with progress("Compiling" if out else "Reading", sum(weights.values())) as advance:
+            for outcome in ordered_map(run_job, jobs, executor, _JOBS_AHEAD):
+                advance(weights[outcome.part])
+                yield outcome
+    finally:
+        _local.workspace = None
+
+
+def report_all(bundle: Bundle, outcomes: list[Outcome], warn: Warn) -> None:
+    """Each diagnostic once, however many parts met it, under a path that the user can open."""
+    found = (each for outcome in outcomes for each in (*outcome.warnings, *outcome.problems))
+    for each in dict.fromkeys(found):
+        warn(each._replace(file=shown_path(bundle, each.file)))
+
+
+def run_job(job: Job) -> Outcome:
+    space: _Workspace | None = getattr(_local, "workspace", None)
+    if space is None or space.identity != (job.inventory, job.out):
+        space = _local.workspace = _Workspace(job)
+    outcome = Outcome(job.part)
+    try:
+        _work(job, space, outcome)
+    except AssayError as failure:
+        outcome.problems = list(failure.diagnostics)
+    except Exception as failure:  # One part's fault, even one of ours, must not cost the rest.
+        cause = f"assay failed on this file ({type(failure).__name__}: {failure})"
+        remedy = "report this, with the file if you can"
+        problem = Diagnostic(job.part.path, 0, "internal-error", cause, remedy)
+        outcome = Outcome(job.part, problems=[problem])
+    finally:
+        if job.part.kind == "form":
+            space.bundle.release(space.files[job.part.path])
+    for found in (outcome.problems, outcome.warnings):
+        found[:] = [_stored(each, space.bundle.root) for each in found]
+    return outcome
+
+
+def _work(job: Job, space: _Workspace, outcome: Outcome) -> None:
+    part, bundle, digests = job.part, space.bundle, space.digests
+    files = [space.files[path] for path in part.paths]
+    if part.kind == "form":
+        bundle.module(files[0])  # A failure here names the file by its stored path.
+        evidence = extract_form(bundle, chosen_form(bundle, files[0]), digests)
+    else:
+        evidence = analyse_shared(bundle, files, digests)
+    supplies = Supplies(bundle, files[0], digests, Register())
+    lineage = Lineage(Schema(supplies, digests, whole_inventory=False), digests)
+    index = index_of(part, evidence, lineage)
+    outcome.packed_index = pack(index)
+    outcome.warnings = [each for each in bundle.problems() if each.file in part.paths]
+    if job.out is None:
+        outcome.summary = summary_of(part, evidence)
+        return
+    from assay.forms.estate.site.part_pages import render_part  # `uses` has no need of Jinja.
+
+    if part.kind == "form":
+        evidence = _publish(evidence, bundle.root, Path(job.out), outcome)
+    outcome.summary = summary_of(part, evidence)
+    rendered = render_part(outcome, evidence, index, bundle, lineage, space.labels)
+    outcome.packed_rendered, outcome.pages = pack(rendered), [page.path for page in rendered.pages]
+    outcome.watched = _watched(evidence, files[0])
+    outcome.inputs_key = space.inputs.key(part, outcome.watched)
+
+
+def _publish(evidence: Evidence, root: str, out: Path, outcome: Outcome) -> Evidence:
+    """A package that cannot be written fails the form, but takes nothing from the answers."""
+    from assay.forms.package.publish import publish
+
+    try:
+        feature, warn = outcome.part.feature, outcome.warnings.append
+        package = publish(evidence, root, out, feature=feature, warn=warn)
+    except AssayError as failure:
+        outcome.problems = list(failure.diagnostics)
+        return evidence
+    outcome.documents = cache.hash_documents(
+        out, (relative_path(p, out) for p in package.documents)
+    )
+    return package.evidence
+
+
+def _watched(evidence: Evidence, file: SourceFile) -> tuple[str, ...]:
+    names = {file.name, file.stem}
+    for source in evidence.sources:
+        names |= {stem_of(source.relative_path), source.module_association}
+    for unit in evidence.iter_units():
+        names |= {stem_of(use.target) for use in unit.external_uses if use.kind == "form"}
+    return tuple(sorted(names))
+
+
+def _stored(problem: Diagnostic, root: str) -> Diagnostic:
+    """With its file relative to the root, as is every path that we keep."""
+    file = problem.file
+    return problem._replace(file=relative_path(file, root)) if os.path.isabs(file) else problem

@@ -1,0 +1,73 @@
+"""Dividing a bundle into parts, each with a label that no other has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from assay.core.diagnostics import Diagnostic
+from assay.forms.estate.records import Part, PartKind
+from assay.forms.sources.bundle import Bundle
+from assay.forms.sources.files import SourceFile, export_command
+from assay.forms.sources.names import without_copy_marks
+from assay.forms.sources.selection import distinct_forms
+
+
+def divide(bundle: Bundle) -> list[Part]:
+    """Forms, libraries, menus and folders of scripts. A kept copy of another file is no part."""
+    named: dict[str, list[tuple[PartKind, SourceFile]]] = {}
+    for kind, file in _iter_modules(bundle):
+        named.setdefault(file.name, []).append((kind, file))
+    parts = [part for name in sorted(named) for part in _labelled(name, named[name])]
+    folders: dict[str, list[str]] = {}
+    for file in bundle.with_role("ddl"):
+        folders.setdefault(file.folder, []).append(file.path)
+    for folder, paths in sorted(folders.items()):
+        label = f"database ({folder})" if len(folders) > 1 and folder else "database"
+        parts.append(Part("database", "database", label, tuple(paths)))
+    return parts
+
+
+def unexported_forms(bundle: Bundle) -> Iterator[tuple[SourceFile, Diagnostic]]:
+    """Each form that was supplied only as a binary, once."""
+    seen = set()
+    for binary in bundle.with_role("form_binary"):
+        if binary.is_copy or binary.stem in seen or bundle.resolve("form", binary.stem).file:
+            continue
+        seen.add(binary.stem)
+        cause = "this form is supplied only in Oracle's own format, which cannot be read"
+        remedy = f"export it with `{export_command('form', binary.stem)}` and supply the XML"
+        yield binary, Diagnostic(binary.path, 0, "binary-only", cause, remedy)
+
+
+def _iter_modules(bundle: Bundle) -> Iterator[tuple[PartKind, SourceFile]]:
+    yield from (("form", file) for file in distinct_forms(bundle))
+    yield from (("library", file) for file in _originals(bundle.with_role("library_text")))
+    yield from (("menu", file) for file in _originals(bundle.with_role("menu_xml")))
+
+
+def _originals(files: list[SourceFile]) -> list[SourceFile]:
+    kept = {file.stem for file in files if not file.is_copy}
+    return [f for f in files if not (f.is_copy and without_copy_marks(f.stem) in kept)]
+
+
+def _labelled(name: str, namesakes: list[tuple[PartKind, SourceFile]]) -> Iterator[Part]:
+    for kind in dict.fromkeys(kind for kind, _ in namesakes):
+        paths = [file.path for each, file in namesakes if each == kind]
+        noun = [kind] if kind != namesakes[0][0] else []
+        for path, mark in zip(paths, _differences(paths)):
+            marks = ", ".join(filter(None, [*noun, mark]))
+            yield Part(kind, name, f"{name} ({marks})" if marks else name, (path,))
+
+
+def _differences(paths: list[str]) -> Iterable[str]:
+    """The shortest leading piece of each path, past the common folders, that tells them apart."""
+    if len(paths) == 1:
+        return [""]
+    split = [path.split("/") for path in paths]
+    start = 0
+    while len({tuple(each[: start + 1]) for each in split}) == 1:
+        start += 1
+    end = start + 1
+    while len({tuple(each[:end]) for each in split}) < len(paths):
+        end += 1
+    return ["/".join(each[start:end]) for each in split]

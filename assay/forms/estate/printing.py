@@ -1,0 +1,89 @@
+"""What the two commands print."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from assay.core.diagnostics import printable
+from assay.forms.estate.records import Use
+from assay.forms.package.markdown import counted
+
+if TYPE_CHECKING:
+    from assay.forms.estate.build import EstateResult
+    from assay.forms.estate.where_used import Uses
+
+USES_FORMAT = "assay-uses/1"
+_FIRST_TO_FETCH = 5
+_WIDEST_PLACE = 56
+
+
+def describe_estate(result: EstateResult) -> str:
+    states = {"compiled": result.compiled, "unchanged": result.unchanged, "failed": result.failed}
+    total = counted(sum(map(len, states.values())), "module")
+    tally = ", ".join(f"{len(names):,} {state}" for state, names in states.items() if names)
+    lines = [result.index.as_posix(), f"{total}: {tally}"]
+    if result.failed:
+        lines.append(f"Failed: {', '.join(result.failed)}")
+    if result.fetch_first:
+        lines.append("Fetch first:")
+    for name, gaps in result.fetch_first[:_FIRST_TO_FETCH]:
+        lines.append(f"  {name} (may close {counted(gaps, 'gap')})")
+    return _text(lines)
+
+
+def uses_json(found: Uses) -> str:
+    document = {"format": USES_FORMAT, **found._asdict()}
+    return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"
+
+
+def describe_uses(found: Uses) -> str:
+    lines: list[str] = []
+    for (kind, name), group in groupby(found.uses, lambda use: (use.kind, use.name)):
+        lines += [*_iter_group(kind, name, list(group)), ""]
+    if not found.uses:
+        searched = counted(found.modules, "form")
+        lines.append(f"No use of {found.name} was found in {searched} or in shared code.")
+    if found.similar:
+        lines.append(f"Names like it: {', '.join(found.similar)}")
+    if found.other_messages:
+        held = counted(found.other_messages, "message holds", "messages hold")
+        lines.append(f"{held} these letters too: add --kind message.")
+    return _text(lines).rstrip("\n") + "\n"
+
+
+def _iter_group(kind: str, name: str, uses: list[Use]) -> Iterator[str]:
+    modules = counted(len({use.module for use in uses}), "module")
+    shown = f'"{" ".join(name.split())}"' if kind == "message" else name
+    yield f"{kind} {shown}: {counted(len(uses), 'use')} in {modules}"
+    actions = max(len(use.action) for use in uses)
+    places = min(max(len(_place(use)) for use in uses), _WIDEST_PLACE)
+    for module, group in groupby(uses, lambda use: use.module):
+        yield f"  {module}"
+        for use in group:
+            remarks = [f"through {' > '.join(use.through)}" if use.through else "", use.note]
+            remark = " ".join("; ".join(filter(None, remarks)).split())
+            yield f"    {use.action:{actions}}  {_place(use):{places}}  {remark}".rstrip()
+            if path := _path(use):
+                yield f"    {'':{actions}}    {path}"
+
+
+def _place(use: Use) -> str:
+    return f"{use.unit}:{use.line}" if use.line else use.unit or use.file
+
+
+def _path(use: Use) -> str:
+    if not use.path:
+        return "no supplied entry point reaches it" if use.line else ""
+    if use.path == (use.unit,):
+        return ""  # The unit is itself an entry point.
+    others = len(use.entry_points) - 1
+    more = f" (and {counted(others, 'other entry point')})" if others > 0 else ""
+    return f"from {' > '.join(use.path)}{more}"
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "".join(f"{printable(line)}\n" for line in lines)

@@ -1,0 +1,167 @@
+"""What is kept of each part of an estate once its evidence has been let go.
+
+Shared code is recorded once, with its library, menu or script. A form records only how it gets
+there, so the records of an estate grow with its sources and not with their reuse.
+"""
+
+from __future__ import annotations
+
+import zlib
+from typing import Literal, Optional, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from assay.core.diagnostics import Diagnostic
+from assay.forms.evidence import Locator
+from assay.forms.plsql.ddl.records import Database
+
+PartKind = Literal["form", "library", "menu", "database"]
+Kind = Literal["table", "column", "routine", "item", "global", "message", "module", "sequence"]
+T = TypeVar("T")
+
+
+class Part(Struct, frozen=True):
+    """One job's worth of sources: a form, a library, a menu, or the scripts of one folder."""
+
+    kind: PartKind
+    name: str
+    label: str  # The name, with its folder if another part has the same name. It is unique.
+    paths: tuple[str, ...]
+    feature: str = ""  # A form's folder below `features`.
+
+    @property
+    def path(self) -> str:
+        return self.paths[0]
+
+
+class Mention(Struct, frozen=True, gc=False, array_like=True):
+    """One place that names something."""
+
+    kind: Kind
+    name: str  # For a column, its table's; for a message, its text.
+    action: str
+    locator: Locator
+    holder: str  # The key of the `Reach` that leads here.
+    columns: tuple[str, ...] = ()  # Those that the action applies to.
+    filters: tuple[str, ...] = ()  # Those that a write only reads.
+    through: tuple[str, ...] = ()  # The views and synonyms on the way, outermost first.
+    note: str = ""
+    target: str = ""  # The path of the source that holds the routine or module, if one does.
+    target_key: str = ""  # The routine's key there; or a message's code.
+
+
+class Reach(Struct, frozen=True, gc=False, array_like=True):
+    """How a form gets to a routine, or to something that Forms does without code."""
+
+    source: str  # The path of the shared source that holds it; empty for the form's own.
+    path: tuple[str, ...]  # The shortest chain from an entry point.
+    entries: tuple[int, ...]  # All that lead here, by their places in `Index.entry_points`.
+
+
+class Routine(Struct, frozen=True, gc=False, array_like=True):
+    """A trigger, a program unit, or a member of a package."""
+
+    key: str
+    name: str
+    kind: str
+    locator: Locator
+    lines: int
+    digest: str  # Of its tokens without its own name; empty if it is too small to count as a copy.
+    note: str = ""
+
+
+class Size(Struct, frozen=True):
+    blocks: int = 0
+    items: int = 0
+    units: int = 0
+    lines: int = 0
+    statements: int = 0
+    complexity: int = 0
+    tables: int = 0
+    rules: int = 0
+    gaps: int = 0
+
+
+class Want(Struct, frozen=True):
+    """A source that a form lacks."""
+
+    name: str
+    gaps: int  # Those that it could close.
+    alone: int  # Those of them that no other source could.
+    action: str
+    locator: Locator
+
+
+class Summary(Struct, frozen=True):
+    title: str = ""
+    size: Size = Size()
+    routines: list[Routine] = []
+    wants: list[Want] = []
+    statuses: dict[str, str] = {}  # The parse status of each source that was read, by path.
+    definitions: Database = Database()  # Of a folder of scripts: all but its code.
+
+
+class Index(Struct, frozen=True):
+    mentions: list[Mention] = []
+    reach: dict[str, Reach] = {}
+    entry_points: list[str] = []
+    defined_in: dict[str, str] = {}  # For each table that a form uses, the script that it follows.
+
+
+class Page(Struct, frozen=True):
+    path: str
+    title: str
+    body: str
+
+
+class Rendered(Struct, frozen=True):
+    pages: list[Page] = []
+    search: str = ""  # Lines of the search index.
+    fields: str = ""  # CSV rows.
+    rules: str = ""
+
+
+class Outcome(Struct):
+    """All that a job hands back. The large pieces stay packed until they are needed."""
+
+    part: Part
+    summary: Optional[Summary] = None  # None if the part could not be analysed.
+    problems: list[Diagnostic] = []  # Why it, or its package, failed.
+    warnings: list[Diagnostic] = []
+    documents: dict[str, str] = {}  # The package's files below the output, with their hashes.
+    pages: list[str] = []
+    watched: tuple[str, ...] = ()  # Names whose sources, present or not, decide the result.
+    inputs_key: str = ""
+    packed_index: bytes = b""
+    packed_rendered: bytes = b""
+
+    def index(self) -> Index:
+        return _unpack(self.packed_index, Index)
+
+    def rendered(self) -> Rendered:
+        return _unpack(self.packed_rendered, Rendered)
+
+
+class Use(Struct, frozen=True):
+    """One use of a name, by one module."""
+
+    kind: Kind
+    name: str  # In full: TABLE.COLUMN, PACKAGE.MEMBER, BLOCK.ITEM, or the message's text.
+    action: str  # select, insert, update, delete, call, read, set, show…
+    module: str  # The form that gets here; else the library, menu or scripts that hold the code.
+    file: str  # The source that holds the place.
+    unit: str  # The trigger, routine, item or block.
+    line: int  # In the unit's text; 0 where the use is not in code.
+    through: tuple[str, ...]  # Views and synonyms, from the one named in the code inward.
+    path: tuple[str, ...]  # From an entry point; empty if no supplied one reaches it.
+    entry_points: tuple[str, ...]  # All that reach it.
+    note: str
+
+
+def pack(record: Struct) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(record), 1)
+
+
+def _unpack(packed: bytes, kind: type[T]) -> T:
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=kind) if packed else kind()

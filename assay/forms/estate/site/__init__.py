@@ -1,0 +1,1 @@
+"""The static site: evidence and answers in, HTML out."""

@@ -1,0 +1,108 @@
+"""The pages of one part, made where its evidence is. What others do with it is filled in later."""
+
+from __future__ import annotations
+
+import base64
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from assay.core.diagnostics import AssayError
+from assay.core.files import MB, read_bytes
+from assay.forms.estate import links
+from assay.forms.estate.facts.lineage import Lineage
+from assay.forms.estate.facts.summary import own_units
+from assay.forms.estate.records import Index, Mention, Outcome, Page, Rendered
+from assay.forms.estate.sheets import field_rows, rule_rows
+from assay.forms.estate.site.addresses import Addresses
+from assay.forms.estate.site.rendering import render
+from assay.forms.estate.site.search import part_entries
+from assay.forms.estate.site.source import source_html
+from assay.forms.estate.site.wireframe import draw_screens
+from assay.forms.evidence import Evidence, Rule, Screenshot, Unit
+from assay.forms.package.gaps import wanted_sources
+from assay.forms.sources.bundle import Bundle
+
+_MAX_SCREENSHOT_BYTES = 2 * MB
+_SHOWN_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
+
+
+def render_part(
+    outcome: Outcome,
+    evidence: Evidence,
+    index: Index,
+    bundle: Bundle,
+    lineage: Lineage,
+    labels: Mapping[str, str],
+) -> Rendered:
+    part = outcome.part
+    view = _View(evidence, index, Addresses(evidence, lineage, labels))
+    units = own_units(part, evidence)
+    search = part_entries(outcome, evidence, index)
+    if part.kind != "form":
+        return Rendered(list(_iter_shared_pages(outcome, units, view)), search)
+    form = next(file for file in bundle.with_role("forms_xml") if file.path == part.path)
+    body = render(
+        "module",
+        outcome=outcome,
+        view=view,
+        units=units,
+        screens=draw_screens(bundle.module(form)),
+        screenshots=list(_iter_screenshots(evidence, bundle.root)),
+    )
+    page = Page(links.part_page(part), part.label, body)
+    return Rendered([page], search, field_rows(part, evidence), rule_rows(part, evidence))
+
+
+class _View:
+    """What the templates look things up in."""
+
+    def __init__(self, evidence: Evidence, index: Index, addresses: Addresses) -> None:
+        module = self.module = evidence.module
+        self.to = addresses
+        self.paths = evidence.paths
+        self.rules = {rule.fact_id: rule for rule in evidence.facts(Rule)}
+        self.messages = [each for each in evidence.iter_messages() if not each.rule_id]
+        self.gaps = [gap for gap in evidence.gaps if gap.is_raised]
+        self.wanted = wanted_sources(evidence)
+        self.items = {item.key: item for item in module.items}
+        self.lovs = {lov.name: lov for lov in module.lovs}
+        self.groups = {group.name: group for group in module.record_groups}
+        self.externals = [use for unit in evidence.iter_units() for use in unit.external_uses]
+        self.item_uses: dict[str, list[Mention]] = {}
+        self.callers: dict[str, list[Mention]] = {}  # By the key of the unit that is called.
+        for mention in index.mentions:
+            if mention.kind == "item" and mention.action != "declare":
+                self.item_uses.setdefault(mention.name, []).append(mention)
+            elif mention.kind == "routine" and (home := addresses.home_of(mention.target_key)):
+                if home.unit != mention.locator.unit:
+                    self.callers.setdefault(home.unit, []).append(mention)
+
+    def source(self, unit: Unit) -> str:
+        return source_html(unit, self.to.targets(unit))
+
+
+def _iter_shared_pages(outcome: Outcome, units: list[Unit], view: _View) -> Iterator[Page]:
+    part = outcome.part
+    pages: dict[str, list[Unit]] = {} if part.kind == "database" else {links.part_page(part): []}
+    for unit in units:
+        pages.setdefault(view.to.page_of(unit), []).append(unit)
+    for path, shown in pages.items():
+        title, kind, file = part.label, str(part.kind), part.path
+        if part.kind == "database":
+            title, file = shown[0].key.removeprefix("DB:").split()[0], shown[0].locator.path
+            kind = f"database {shown[0].kind.partition('_')[0]}"
+        body = render("shared_code", title=title, kind=kind, file=file, view=view, units=shown)
+        yield Page(path, title, body)
+
+
+def _iter_screenshots(evidence: Evidence, root: str) -> Iterator[tuple[Screenshot, str]]:
+    """Each with its picture as an address that holds it, so the site can be sent on its own."""
+    types = {source.relative_path: source.media_type for source in evidence.sources}
+    for shot in evidence.module.screenshots:
+        address = ""
+        if types.get(shot.path) in _SHOWN_IMAGES:
+            with suppress(AssayError):  # Too large to hold: it is listed by its path.
+                data = read_bytes(os.path.join(root, shot.path), _MAX_SCREENSHOT_BYTES)
+                address = f"data:{types[shot.path]};base64,{base64.b64encode(data).decode()}"
+        yield shot, address

@@ -1,0 +1,76 @@
+"""The page of a table, view or synonym: its definition, and who does what to each column."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from assay.forms.estate import links
+from assay.forms.estate.site.rendering import render
+from assay.forms.estate.site.search import Entry, index_line
+from assay.forms.estate.site.source import plain_html
+from assay.forms.estate.tables import LETTERS, Relation, Table, TableUse, crud
+from assay.forms.plsql.ddl import records as ddl
+
+
+class _Column(Struct):
+    name: str
+    declared: list[ddl.Column | ddl.ViewColumn] = []  # By each definition that has it.
+    keys: list[str] = []
+    modules: dict[str, str] = {}  # With the letters of what each does.
+    fields: dict[str, TableUse] = {}
+
+    def types(self) -> list[str]:
+        return list(dict.fromkeys(map(_declaration, self.declared)))
+
+
+def _declaration(column: ddl.Column | ddl.ViewColumn) -> str:
+    if isinstance(column, ddl.ViewColumn):
+        return f"{column.table}.{column.column}" if column.table else column.expression or ""
+    default = f"DEFAULT {column.default}" if column.default else ""
+    return " ".join(filter(None, [column.type, default, "" if column.nullable else "NOT NULL"]))
+
+
+def _ddl_html(definition: Relation) -> str:
+    changes = definition.alterations if isinstance(definition, ddl.Table) else ()
+    return plain_html("\n\n".join(each.text for each in (definition, *changes)))
+
+
+def render_table(table: Table) -> tuple[str, str]:
+    """The page's body, and its line of the search index."""
+    uses = table.uses()
+    columns = _columns(table, uses)
+    statements = [use for use in uses if use.mention.kind == "table"]
+    body = render("table", table=table, columns=columns, uses=statements, ddl_html=_ddl_html)
+    return body, index_line(links.table_page(table.name), "", _iter_entries(table, columns))
+
+
+def _columns(table: Table, uses: list[TableUse]) -> list[_Column]:
+    columns: dict[str, _Column] = {}
+
+    def get(name: str) -> _Column:
+        return columns.get(name) or columns.setdefault(name, _Column(name))
+
+    for definition in table.definitions:
+        for declared in () if isinstance(definition, ddl.Synonym) else definition.columns:
+            get(declared.name).declared.append(declared)
+        for key in definition.constraints if isinstance(definition, ddl.Table) else ():
+            for name in key.columns if key.kind != "check" else ():
+                get(name).keys.append(key.kind)
+    for use in uses:
+        mention = use.mention
+        done = [(name, LETTERS.get(mention.action, "R")) for name in mention.columns]
+        for name, letters in [*done, *((name, "R") for name in mention.filters)]:
+            modules = get(name).modules
+            modules[use.module] = crud(modules.get(use.module, "") + letters)
+            if mention.kind == "column":
+                get(name).fields[use.link] = use
+    known = [column for column in columns.values() if column.declared]
+    return known + [columns[name] for name in sorted(columns) if not columns[name].declared]
+
+
+def _iter_entries(table: Table, columns: list[_Column]) -> Iterator[Entry]:
+    yield table.kind.split(" ")[-1] or "table", table.name, "" if table.kind else "no DDL", ""
+    for column in columns:
+        yield "column", f"{table.name}.{column.name}", "", links.anchor("column", column.name)

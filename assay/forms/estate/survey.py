@@ -1,0 +1,193 @@
+"""Working out the answers across modules, in one pass over every part's index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from assay.forms.estate import links
+from assay.forms.estate.answers import (
+    Answers,
+    CopyGroup,
+    FormCall,
+    GlobalEntry,
+    MissingSource,
+    ModuleEntry,
+    Place,
+    RoutineEntry,
+    RoutineUse,
+    SharedEntry,
+)
+from assay.forms.estate.folders import ANSWERS_FORMAT
+from assay.forms.estate.records import Mention, Outcome, Part, Routine
+from assay.forms.estate.sightings import Shared, Sighting, iter_sightings
+from assay.forms.estate.tables import Tables
+from assay.forms.evidence import Locator
+
+
+def survey(outcomes: Sequence[Outcome]) -> tuple[Answers, Tables]:
+    found, tables = _Gathered(outcomes), Tables(outcomes)
+    reached: set[Shared] = set()
+    for sighting in iter_sightings(outcomes, _crosses_modules, reached):
+        if sighting.mention.kind in ("table", "column"):
+            tables.add(sighting)
+        else:
+            found.add(sighting)
+    routines = [(o.part, each) for o in outcomes if o.summary for each in o.summary.routines]
+    answers = Answers(
+        format=ANSWERS_FORMAT,
+        modules=[_module(each) for each in outcomes if each.part.kind == "form"],
+        calls=found.calls,
+        tables=tables.entries(),
+        shared=sorted(found.shared.values(), key=lambda e: (-len(e.attached_by), e.name, e.file)),
+        undefined_routines=sorted(
+            found.undefined.values(), key=lambda e: (-len(e.callers), e.name)
+        ),
+        globals=[found.globals[name] for name in sorted(found.globals)],
+        unreached=[_entry(p, each) for p, each in routines if _is_unreached(p, each, reached)],
+        copies=_copies(routines),
+        missing=_missing(outcomes),
+    )
+    return answers, tables
+
+
+def _crosses_modules(mention: Mention) -> bool:
+    if mention.kind == "routine":
+        return bool(mention.target) or mention.note == "unresolved"
+    return mention.kind in ("table", "column", "global", "module")
+
+
+class _Gathered:
+    def __init__(self, outcomes: Sequence[Outcome]) -> None:
+        self.calls: list[FormCall] = []
+        self.globals: dict[str, GlobalEntry] = {}
+        self.undefined: dict[str, RoutineUse] = {}
+        self.shared: dict[str, SharedEntry] = {}  # By page; by name, if it is missing.
+        self._routines: dict[Shared, tuple[SharedEntry, RoutineUse]] = {}
+        self._labels = {each.part.path: each.part.label for each in outcomes}
+        for outcome in (each for each in outcomes if each.part.kind != "form"):
+            self._list_shared(outcome)
+
+    def _list_shared(self, outcome: Outcome) -> None:
+        part = outcome.part
+        if part.kind != "database":
+            page = links.part_page(part)
+            state = "unparseable" if outcome.problems else "supplied"
+            self.shared[page] = SharedEntry(part.label, part.kind, part.path, page, state)
+        for routine in outcome.summary.routines if outcome.summary else ():
+            at, link = routine.locator, links.place_link(part, routine.locator)
+            page = link.partition("#")[0]
+            if page not in self.shared:
+                kind = "package" if at.routine else routine.kind.replace("_body", "")
+                name = at.unit.removeprefix("DB:")
+                self.shared[page] = SharedEntry(name, f"database {kind}", at.path, page)
+            use = RoutineUse(routine.name, link)
+            self.shared[page].routines.append(use)
+            self._routines[at.path, routine.key] = self.shared[page], use
+
+    def add(self, sighting: Sighting) -> None:
+        mention = sighting.mention
+        place = _place(sighting.user, sighting.home, mention.locator)
+        if mention.kind == "global":
+            entry = self.globals.setdefault(mention.name, GlobalEntry(mention.name))
+            (entry.read_at if mention.action == "read" else entry.set_at).append(place)
+        elif mention.kind == "routine":
+            self._add_routine_call(sighting, place)
+        elif mention.action == "open form":
+            called = self._labels.get(mention.target)
+            self.calls.append(FormCall(called or mention.name, bool(called), mention.note, place))
+        elif mention.action in ("attach", "use menu"):
+            self._attached(mention).attached_by.append(place.module)
+
+    def _add_routine_call(self, sighting: Sighting, place: Place) -> None:
+        mention, user = sighting.mention, sighting.user
+        if not mention.target:
+            self.undefined.setdefault(mention.name, RoutineUse(mention.name, "")).callers.append(
+                place
+            )
+        elif found := self._routines.get((mention.target, mention.target_key)):
+            entry, use = found
+            if not place.link.startswith(entry.link):
+                use.callers.append(place)
+            if user.kind == "form" and user.label not in entry.used_by[-1:]:
+                entry.used_by.append(user.label)
+
+    def _attached(self, mention: Mention) -> SharedEntry:
+        kind = "library" if mention.action == "attach" else "menu"
+        if mention.target and links.shared_page(mention.target) in self.shared:
+            return self.shared[links.shared_page(mention.target)]
+        absent = SharedEntry(mention.name, kind, "", "", mention.note.replace("_", " "))
+        return self.shared.setdefault(f"{kind} {mention.name}", absent)
+
+
+def _place(user: Part, home: Part, locator: Locator) -> Place:
+    return Place(user.label, locator, links.place_link(home, locator))
+
+
+def _module(outcome: Outcome) -> ModuleEntry:
+    part, summary = outcome.part, outcome.summary
+    return ModuleEntry(
+        name=part.name,
+        module=part.label,
+        title=summary.title if summary else part.name,
+        file=part.path,
+        feature=part.feature,
+        documents=list(outcome.documents),
+        link=links.part_page(part),
+        size=summary.size if summary else None,
+        problems=list(map(str, outcome.problems)),
+    )
+
+
+def _entry(part: Part, routine: Routine) -> RoutineEntry:
+    kind = routine.kind.replace("_", " ")
+    place = _place(part, part, routine.locator)
+    return RoutineEntry(routine.name, kind, routine.lines, place, routine.note)
+
+
+def _is_unreached(part: Part, routine: Routine, reached: set[Shared]) -> bool:
+    """A menu item and a database trigger are entry points, whatever the forms do."""
+    if routine.kind == "menu_item" or (part.kind, routine.kind) == ("database", "trigger"):
+        return False
+    source = part.path if part.kind == "form" else routine.locator.path
+    return routine.lines > 0 and (source, routine.key) not in reached
+
+
+def _copies(routines: list[tuple[Part, Routine]]) -> list[CopyGroup]:
+    """The groups that repeat the most lines come first."""
+    by_digest: dict[str, list[tuple[Part, Routine]]] = {}
+    texts: dict[str, set[str]] = {}
+    for part, routine in (pair for pair in routines if pair[1].digest):
+        by_digest.setdefault(routine.digest, []).append((part, routine))
+        if routine.kind != "trigger":
+            texts.setdefault(routine.name, set()).add(routine.digest)
+    groups = [
+        CopyGroup(
+            min(routine.lines for _, routine in same),
+            [_entry(*pair) for pair in same],
+            len(texts.get(same[0][1].name, set()) - {digest}),
+        )
+        for digest, same in by_digest.items()
+        if len(same) > 1
+    ]
+    return sorted(groups, key=lambda group: -group.lines * (len(group.copies) - 1))
+
+
+def _missing(outcomes: Sequence[Outcome]) -> list[MissingSource]:
+    found: dict[str, MissingSource] = {}
+    for outcome in outcomes:
+        for want in outcome.summary.wants if outcome.summary else ():
+            entry = found.setdefault(want.name, MissingSource(want.name))
+            entry.gaps += want.gaps
+            entry.alone += want.alone
+            entry.action = entry.action or want.action
+            link = f"{links.part_page(outcome.part)}#gaps"
+            entry.wanted_at.append(Place(outcome.part.label, want.locator, link))
+    return sorted(found.values(), key=lambda each: (-each.gaps, -each.alone, each.name))
+
+
+def iter_matrix(answers: Answers) -> Iterator[list[str]]:
+    """The table-by-module matrix, as rows of cells."""
+    forms = [each.module for each in answers.modules if each.size]
+    yield ["table", *forms]
+    for table in (each for each in answers.tables if each.operations):
+        yield [table.name, *(table.operations.get(form, "") for form in forms)]

@@ -1,0 +1,138 @@
+"""Each table of the estate: its definitions, and every use of it.
+
+A table goes by its name, so two scripts that define it differently are shown side by side.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Union
+
+import msgspec
+from msgspec import Struct
+
+from assay.forms.estate import links
+from assay.forms.estate.answers import TableEntry
+from assay.forms.estate.records import Mention, Outcome
+from assay.forms.estate.sightings import Sighting
+from assay.forms.plsql.ddl import records as ddl
+
+LETTERS = {
+    "select": "R",
+    "insert": "C",
+    "update": "U",
+    "delete": "D",
+    "merge": "CU",
+    "truncate": "D",
+}
+Relation = Union[ddl.Table, ddl.View, ddl.Synonym]
+
+
+class TableUse(Struct, array_like=True, gc=False):
+    module: str
+    is_form: bool
+    link: str
+    mention: Mention
+    path: tuple[str, ...]
+    entry_points: int
+
+
+class Table(Struct):
+    name: str
+    definitions: list[Relation] = []
+    followers: dict[str, list[str]] = {}  # By script: the forms for which it is the nearest.
+    inbound: list[tuple[str, ddl.Constraint]] = []  # With the table that holds each key.
+    outbound: list[tuple[str, ddl.Constraint]] = []
+    bases: list[str] = []  # What a view or synonym stands for.
+    built_on_it: list[str] = []  # Views and synonyms.
+    triggers: list[ddl.Trigger] = []
+    indexes: list[ddl.Index] = []
+    operations: dict[str, str] = {}
+    packed_uses: list[bytes] = []  # Packed, since a large estate has millions.
+
+    @property
+    def kind(self) -> str:
+        return self.definitions[0].kind.replace("_", " ") if self.definitions else ""
+
+    def uses(self) -> list[TableUse]:
+        return [_DECODER.decode(each) for each in self.packed_uses]
+
+
+_DECODER = msgspec.msgpack.Decoder(TableUse)
+
+
+def crud(letters: str) -> str:
+    return "".join(letter for letter in "CRUD" if letter in letters)
+
+
+class Tables:
+    def __init__(self, outcomes: Sequence[Outcome]) -> None:
+        self._tables: dict[str, Table] = {}
+        databases = [each.summary.definitions for each in outcomes if each.summary]
+        defined: list[Relation] = [
+            each for one in databases for each in (*one.tables, *one.views, *one.synonyms)
+        ]
+        self._by_bare_name: dict[str, dict[str, None]] = {}
+        for each in defined:
+            self._get(_name(each)).definitions.append(each)
+            self._by_bare_name.setdefault(each.name, {})[_name(each)] = None
+        for each in defined:
+            self._link(each)
+        for database in databases:
+            for trigger in (each for each in database.triggers if each.table):
+                self._meant(trigger.table or "", trigger).triggers.append(trigger)
+            for index in database.indexes:
+                self._meant(index.table, index).indexes.append(index)
+
+    def __iter__(self) -> Iterator[Table]:
+        return (self._tables[name] for name in sorted(self._tables))
+
+    def _name_meant(self, written: str, by: ddl.Definition) -> str:
+        """The table that a definition means by a name: of its own schema, or else the only one."""
+        named = [name for name in self._by_bare_name.get(written, ()) if name != _name(by)]
+        if f"{by.schema}.{written}" in named:
+            return f"{by.schema}.{written}"
+        if written not in self._tables and written.rpartition(".")[2] in self._tables:
+            return written.rpartition(".")[2] if isinstance(by, ddl.Table) else written
+        return named[0] if len(named) == 1 else written
+
+    def add(self, sighting: Sighting) -> None:
+        user, mention, reach = sighting.user, sighting.mention, sighting.reach
+        table, is_form = self._get(mention.name), user.kind == "form"
+        if is_form and mention.kind == "table":
+            before = table.operations.get(user.label)
+            table.operations[user.label] = crud((before or "") + LETTERS.get(mention.action, "R"))
+            if before is None and (script := sighting.index.defined_in.get(table.name)):
+                table.followers.setdefault(script, []).append(user.label)
+        link = links.place_link(sighting.home, mention.locator)
+        path, entries = (reach.path, len(reach.entries)) if reach else ((), 0)
+        use = TableUse(user.label, is_form, link, mention, path, entries)
+        table.packed_uses.append(msgspec.msgpack.encode(use))
+
+    def entries(self) -> list[TableEntry]:
+        return [TableEntry(t.name, links.table_page(t.name), t.kind, t.operations) for t in self]
+
+    def _get(self, name: str) -> Table:
+        if name not in self._tables:
+            self._tables[name] = Table(name)
+        return self._tables[name]
+
+    def _meant(self, written: str, by: ddl.Definition) -> Table:
+        return self._get(self._name_meant(written, by))
+
+    def _link(self, each: Relation) -> None:
+        if isinstance(each, ddl.Table):
+            for key in each.constraints:
+                if key.references:
+                    parent = self._meant(key.references, each)
+                    parent.inbound.append((_name(each), key))
+                    self._get(_name(each)).outbound.append((parent.name, key))
+            return
+        for written in each.depends_on if isinstance(each, ddl.View) else [each.target]:
+            base = self._meant(written, each)
+            base.built_on_it.append(_name(each))
+            self._get(_name(each)).bases.append(base.name)
+
+
+def _name(each: ddl.Definition) -> str:
+    return each.name if isinstance(each, ddl.Synonym) and each.public else each.qualified
