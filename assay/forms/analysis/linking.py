@@ -28,13 +28,12 @@ from assay.forms.analysis.paths.entries import PathFinder
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import (
     Artifacts,
-    DeleteDependency,
     Evidence,
+    Fact,
     Locator,
     Operation,
     Path,
     Records,
-    Rule,
     Unit,
 )
 from assay.forms.plsql.ddl.records import DatabaseObject
@@ -156,8 +155,8 @@ def _evidence(
 ) -> Evidence:
     study, module, register = code.study, code.study.module, code.study.register
     database = describe_database(code, used, described)
-    dependencies: list[DeleteDependency] = delete_dependencies(study, paths)
-    rules: list[Rule] = code.close()
+    dependencies = delete_dependencies(study, paths)
+    rules = code.close()
     rules += (rule for block in study.declared.values() for rule in block)
     rules += study.checks.rules.values()
     for rule in rules:
@@ -175,7 +174,12 @@ def _evidence(
     sources = study.supplies.sources()
     read = (*(each.path for each in module.libraries), *(each.path for each in module.menus))
     module.source_paths = list(dict.fromkeys(filter(None, (study.export.file.path, *read))))
-    facts = [*rules, *dependencies, *register.conflicts.values(), *register.notes.values()]
+    facts: list[Fact] = [
+        *rules,
+        *dependencies,
+        *register.conflicts.values(),
+        *register.notes.values(),
+    ]
     evidence = Evidence(
         sources=sources,
         modules=[module],

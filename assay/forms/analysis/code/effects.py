@@ -25,6 +25,7 @@ class Linker:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.worded_alerts: set[str] = set()  # Those to which some code gives a text.
+        self._text_at: dict[str, int] = {}  # Where routines with no source are given words.
         self._done = 0
         self._linked: set[Node] = set()
         self._speakers: set[str] = set()  # Routines with no source that precede a failure.
@@ -61,6 +62,9 @@ class Linker:
             elif action := self.program.resolve(node, event):
                 action.arguments = tuple(self._with_constants(node, a) for a in action.arguments)
                 happenings.append(action)
+                if action.resolution == "unresolved" and action.name not in self._text_at:
+                    position = speech.worded_position(action)
+                    self._text_at.update({} if position is None else {action.name: position})
                 for target in action.targets:
                     target.is_called |= target is not node
 
@@ -90,7 +94,7 @@ class Linker:
                 self._speakers.add(action.name)
 
     def _callees_first(self, nodes: Iterable[Node]) -> Iterator[Node]:
-        """In a circle of calls, the routine that closes it sees nothing of the one that opened it."""
+        """The routine that closes a circle of calls sees nothing of the one that opened it."""
         for root in nodes:
             if root in self._linked:
                 continue
@@ -137,7 +141,9 @@ class Linker:
             place = action.line, action.arm
             yield Effect("sql", *place, action.name, queries[0], basis="behavioral_inference")
         elif action.name in self._speakers or speech.looks_like_wrapper(action.name):
-            yield from filter(None, [speech.inferred_message(action)])
+            yield from filter(
+                None, [speech.inferred_message(action, self._text_at.get(action.name))]
+            )
 
 
 def _note_steering(node: Node) -> None:

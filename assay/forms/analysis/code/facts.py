@@ -1,4 +1,4 @@
-"""Writes into each unit what its own text does: calls, references, property changes, outside uses."""
+"""What a unit's own text does: its calls, references, property changes and outside uses."""
 
 from __future__ import annotations
 
@@ -45,6 +45,12 @@ _OUTSIDE: dict[str, tuple[str, str]] = {
     "native": ("calls", "native code"),
 }
 _FOLDER_VARIABLE = re.compile(r"^\{[^{}]{0,80}(PATH|DIR|FOLDER)[^{}]{0,80}\}", re.IGNORECASE)
+_VERB_OF = {
+    ("VISIBLE", "TRUE"): "shows",
+    ("VISIBLE", "FALSE"): "hides",
+    ("ENABLED", "TRUE"): "enables",
+    ("ENABLED", "FALSE"): "disables",
+}
 _NAMED_OUTSIDE = ("form", "menu", "report")
 
 
@@ -72,9 +78,10 @@ class UnitFacts:
                 self._call(happening)
             elif isinstance(happening, Query):
                 self.sql.static(happening)
-            elif isinstance(happening, Effect) and happening.kind in handlers:
-                if not node.hands_over(happening):
-                    handlers[happening.kind](happening)
+            elif isinstance(happening, Effect) and not node.hands_over(happening):
+                handle = handlers.get(happening.kind)
+                if handle:
+                    handle(happening)
         if self.unit.origin != "database":
             for name, line in dict.fromkeys(node.body.bind_reads):
                 self._refer(name, "read", line, ROOT)
@@ -122,7 +129,7 @@ class UnitFacts:
     def _find(self, kind: str, name: str, line: int, arm: int, *, must: bool = True) -> str | None:
         node = self.node
         key = self.study.names.find(kind, name, node.block)
-        if key is None and must:
+        if key is None and must and not self.study.names.may_be_unlisted(name):
             miss = Miss(kind, name, node.at(line))
             gap = self.study.names.doubt(miss)
             node.misses.append(miss)
@@ -171,11 +178,12 @@ class UnitFacts:
             )
             change.condition, change.resolved = node.flow.joint(arms, effect.when), key is not None
             self.unit.property_changes.append(change)
+            verb = _VERB_OF.get((name, value), "changes properties of")
+            share.deeds[verb, change.target if text.literal else f"a computed {kind}"] = None
             if text.literal is None and kind in ("item", "block") and name in builtins.PERMISSIONS:
                 gap = unknown(causes.COMPUTED_TARGET, at, name=node.key, via=change.via)
                 node.doubt(effect.arm, gap)
         state(share.side_effects, f"Changes the {kind} property {name}.", at)
-        share.deeds["changes", f"{kind} properties"] = None
         if kind == "block" and name in builtins.STATEMENT_AROUND:
             clause = replace(effect, via=name, subject=effect.third)
             self.sql.dynamic(clause, builtins.STATEMENT_AROUND[name])

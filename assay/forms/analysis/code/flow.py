@@ -31,9 +31,14 @@ class Flow:
     def __init__(self, arms: Sequence[Arm]) -> None:
         self.arms = arms
         self._conditions: dict[int, str] = {}
-        self.tested: list[int] = []  # For each arm, the nearest one that tests a parameter.
+        self.tested: list[int] = []  # For each arm, the nearest one that a call may skip.
+        dead: set[int] = set()
         for index, arm in enumerate(arms):
-            self.tested.append(index if arm.tests or not index else self.tested[arm.parent])
+            if arm.kind == "dead" or arm.parent in dead:
+                dead.add(index)
+            is_apart = arm.tests or not index or arm.kind == "dead"
+            self.tested.append(index if is_apart else self.tested[arm.parent])
+        self.dead = frozenset(dead)  # The arms that nothing enters.
 
     def iter_lineage(self, arm: int) -> Iterator[int]:
         """An arm and those around it, innermost first."""
@@ -96,8 +101,10 @@ class Flow:
 
     def skipped(self, bindings: Bindings) -> frozenset[int]:
         """The arms that a call with these bindings never enters."""
-        dead: set[int] = set()
-        for index, arm in enumerate(self.arms if bindings else ()):
+        if not bindings:
+            return self.dead
+        dead = set(self.dead)
+        for index, arm in enumerate(self.arms):
             if arm.parent in dead or (arm.tests and decide(arm, bindings) is False):
                 dead.add(index)
         return frozenset(dead)

@@ -65,7 +65,7 @@ class Program:
     def add(
         self, unit: Unit, digest: Digest, search: Sequence[Namespace], home: Namespace | None = None
     ) -> list[Node]:
-        """Take in a unit that `home` offers to others. Its names are sought there, then in `search`."""
+        """Take in a unit that `home` offers. Its names are sought there, then in `search`."""
         unit.key = self._unique(unit.key)
         unit.locator = Locator(unit.locator.path, unit.key, 1 if unit.text else 0)
         _describe(unit, digest)

@@ -1,7 +1,7 @@
 """The rules in one routine: each a full condition, its effect, and the message tied to it.
 
 A message is tied to a failure only if control must pass from the one to the other: they share a
-branch, the failure follows in an enclosing branch, or the message is in the handler that catches it.
+branch, the failure follows in an enclosing branch, or the message is in the handler for it.
 """
 
 from __future__ import annotations
@@ -16,10 +16,10 @@ from assay.forms.analysis.code.assignments import Change, changes_of, worded
 from assay.forms.analysis.code.branches import actions_by_arm, record_branches
 from assay.forms.analysis.code.messages import Messages, Said
 from assay.forms.analysis.code.model import Effect, Node
-from assay.forms.analysis.code.speech import FAILURE
+from assay.forms.analysis.code.speech import FAILURE, has_words
 from assay.forms.analysis.digests.records import NONE, ROOT, Leave
 from assay.forms.analysis.knowledge.messages import SPEAKERS
-from assay.forms.analysis.knowledge.triggers import DEFAULTING
+from assay.forms.analysis.knowledge.triggers import DEFAULTING, GENERATED
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import Basis, Rule, RuleKind, machine_key
 
@@ -51,6 +51,7 @@ class RuleFinder:
         self.said: list[Said] = []
         self.stops: list[Stop] = []
         self._seen: Counter[tuple[str, ...]] = Counter()
+        self._latest: dict[tuple[tuple[str, ...], tuple[int, ...]], Rule] = {}
         self._tests = sorted((a.line, n) for n, a in enumerate(self.flow.arms) if a.kind == "if")
 
     def record(self) -> None:
@@ -70,6 +71,10 @@ class RuleFinder:
         flow = self.flow
         waiting: list[Said] = []
         for happening in self.node.happenings:
+            if happening.arm in flow.dead:
+                if isinstance(happening, Effect) and happening.kind == "say":
+                    self.messages.record(happening)
+                continue
             for change in changes_of(self.study, self.node, happening):
                 self.changes.setdefault(flow.home(happening.arm), []).append(change)
             if isinstance(happening, Leave):
@@ -110,7 +115,7 @@ class RuleFinder:
             self._add(tie, each.effect.line, each.arms, when, each)
         is_passed_on = arm.kind == "handler" and effect.detail in arm.exceptions
         is_spoken_for = self.node.hands_over(effect) or (said and home == ROOT)
-        if not (beside or is_passed_on or is_spoken_for):
+        if not (beside or is_passed_on or is_spoken_for or self.node.unit.name in GENERATED):
             bare = outcome._replace(association="same branch; no message")
             self._add(bare, effect.line, (effect.arm,), effect.when)
 
@@ -143,7 +148,7 @@ class RuleFinder:
             outcome = Outcome("derivation", worded(changes), "same branch")
             self._add(outcome, effect.line, said.arms, effect.when, said, changes)
             return
-        elif effect.basis == "fact":
+        elif effect.basis == "fact" or effect.via in SPEAKERS:
             leaves = "RETURN" in self.actions.get(home, ())
             words = "Tells the user, and returns." if leaves else "Tells the user."
             outcome = Outcome("notice", words, "same branch")
@@ -185,7 +190,14 @@ class RuleFinder:
     ) -> None:
         node, around = self.node, self.flow.enclosing(*arms)
         condition, message = self.flow.joint(arms, when), said.message if said else None
-        identity = (node.key, outcome.kind, condition, message.text if message else "")
+        told = f"{message.code} {message.text}" if message else ""
+        identity = (node.key, outcome.kind, condition, told)
+        twin = self._latest.get((identity, arms))
+        if twin and message:  # Code often shows a message twice, to make it pop up.
+            twin.message_ids.append(message.fact_id)
+            message.rule_id = twin.fact_id
+            message.severity = "error" if twin.kind == "rejection" else message.severity
+            return
         self._seen[identity] += 1
         binds = (self.study.names.find("item", b, node.block) for a in around for b in a.binds)
         targets = list(dict.fromkeys(change.target for change in changes))
@@ -211,6 +223,7 @@ class RuleFinder:
             if outcome.kind == "rejection" and message.severity == "unknown":
                 message.severity = "error"
         node.rules.append(rule)
+        self._latest[identity, arms] = rule
         share = node.share(arms[0])
         share.add_rule(rule)
         share.deeds.update(dict.fromkeys(("sets", target) for target in targets))
@@ -222,8 +235,6 @@ class RuleFinder:
 
 
 def _is_telling(said: Said) -> bool:
-    return (
-        bool(said.message.code)
-        or any(text.written.strip() for text in said.effect.subject)
-        or (not said.effect.subject)
-    )
+    """Whether there is more to it than an expression, as there is not when code traces a value."""
+    texts = said.effect.subject
+    return bool(said.message.code) or not texts or any(has_words(text.written) for text in texts)

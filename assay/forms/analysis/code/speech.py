@@ -15,6 +15,7 @@ from assay.forms.analysis.knowledge import messages as known
 from assay.forms.evidence import Basis, Severity
 
 FAILURE = "FORM_TRIGGER_FAILURE"
+_BOOLEANS = ("TRUE", "FALSE")
 _LETTER = re.compile(r"[^\W\d_]|[?\ufffd]{2}")  # Text can arrive damaged.
 _IDENTIFIER = re.compile(r"[A-Z0-9_$#.-]*|\S*[_.]\w\S*", re.ASCII)
 _SQL_START = re.compile(r"\s*\(?\s*(select|with)\s", re.IGNORECASE)
@@ -65,20 +66,31 @@ def iter_documented(action: Action) -> Iterator[Effect]:
         yield Effect("say", line, arm, name, (), second=action.value(0))
 
 
-def inferred_message(action: Action) -> Effect | None:
-    """What a wrapper with no source seems to be given: words, else a code, else an expression."""
+def worded_position(action: Action) -> int | None:
+    """Which argument holds words, if one does."""
+    counts = [_wordiness(argument) for argument in action.arguments]
+    return counts.index(max(counts)) if any(counts) else None
+
+
+def inferred_message(action: Action, usual: int | None) -> Effect | None:
+    """What a wrapper with no source seems to be given: words, else a code, else an expression.
+
+    `usual` is the argument in which other calls give it their words.
+    """
     effect = Effect("say", action.line, action.arm, action.name, (), basis="behavioral_inference")
     effect.severity = _severity(action, "unknown")
-    worded = max(action.arguments, key=_wordiness, default=None)
+    position = worded_position(action)
     codes = [each for each in action.arguments if _is_code(each)]
     effect.third = codes[0].value if codes else ()
-    if worded and _wordiness(worded) and (action.is_statement or is_sentence(worded.value)):
-        effect.subject = worded.value
+    if position is not None and (action.is_statement or is_sentence(action.value(position))):
+        effect.subject = action.value(position)
     elif not action.is_statement:
         return None
+    elif usual is not None and action.value(usual) and action.value(usual) != effect.third:
+        effect.subject = action.value(usual)
     elif not codes:
-        computed = (a.value for a in action.arguments if any(t.symbol is None for t in a.value))
-        effect.subject = next(computed, ())
+        values = (each.value for each in action.arguments if each.source.upper() not in _BOOLEANS)
+        effect.subject = next((v for v in values if any(t.literal is None for t in v)), ())
     return effect if effect.subject or effect.third else None
 
 

@@ -97,7 +97,8 @@ def _note_rivals(study: Study, used: Sequence[ddl.DatabaseObject]) -> None:
             gap = unknown(causes.TIED_SOURCES, at, **words)
             study.register.add(gap, [place_of(other, other.qualified)])
         elif study.whole_inventory:
-            text = f"{name} was read from {kept.file}, not from {other.file}, which is a copy or further from the form."
+            reason = "which is a copy or further from the form"
+            text = f"{name} was read from {kept.file}, not from {other.file}, {reason}."
             study.register.note(note("precedence", text, at))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from assay.forms.analysis.database.schema import place_of
@@ -9,6 +10,8 @@ from assay.forms.analysis.digests.conditions import unwrapped
 from assay.forms.analysis.digests.wording import one_line
 from assay.forms.evidence import Operation, Rule, machine_key
 from assay.forms.plsql.ddl import records as ddl
+
+_NOT_NULL = re.compile(r"\S+ IS NOT NULL", re.IGNORECASE)
 
 
 def key_name(key: ddl.Constraint) -> str:
@@ -36,7 +39,9 @@ class Checks:
 def _rule(table: ddl.Table, check: ddl.Constraint) -> Rule:
     columns = ", ".join(check.columns)
     if check.kind == "check":
-        condition = f"NOT ({unwrapped(one_line(check.condition or ''))})"
+        demand = unwrapped(one_line(check.condition or ""))
+        is_mandatory = len(check.columns) == 1 and _NOT_NULL.fullmatch(demand)
+        condition = f"{columns} IS NULL" if is_mandatory else f"NOT ({demand})"
     elif check.kind == "foreign_key":
         condition = f"({columns}) has no row in {check.references}"
     else:

@@ -85,7 +85,7 @@ class Schema:
     def column(self, name: str, column: str) -> tuple[ddl.Table, ddl.Column] | None:
         """The table's column that `name.column` is, or that a view shows unchanged."""
         relation = self.relation(name)
-        return relation and self.catalogue.base_column(relation.qualified, column)
+        return self.catalogue.base_column(relation.qualified, column) if relation else None
 
     def doubt(
         self,

@@ -15,7 +15,6 @@ from assay.forms.evidence import (
     TableAccess,
     TableUse,
     Unit,
-    Write,
     machine_key,
 )
 from assay.forms.plsql.ddl import records as ddl
@@ -59,9 +58,8 @@ def _iter_accesses(unit: Unit) -> Iterator[TableAccess]:
     yield from (TableAccess(each.table, "select", "sql", each.locator) for each in unit.reads)
     yield from (TableAccess(each.table, each.op, "sql", each.locator) for each in unit.writes)
     for dynamic in unit.dynamic_sql:
-        for each in (*dynamic.reads, *dynamic.writes):
-            op = each.op if isinstance(each, Write) else "select"
-            yield TableAccess(each.table, op, "dynamic", each.locator)
+        yield from (TableAccess(e.table, "select", "dynamic", e.locator) for e in dynamic.reads)
+        yield from (TableAccess(e.table, e.op, "dynamic", e.locator) for e in dynamic.writes)
 
 
 def delete_dependencies(study: Study, paths: Sequence[Path]) -> list[DeleteDependency]:

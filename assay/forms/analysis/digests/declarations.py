@@ -47,8 +47,8 @@ def _sole_statement(block: s.Block) -> str:
     while len(block.body) == 1 and not block.declarations and not block.handlers:
         statement = block.body[0]
         if not isinstance(statement, s.Block):
-            is_call = isinstance(statement, s.Call)
-            return statement.name if is_call else "NULL" if isinstance(statement, s.Null) else ""
+            idle = "NULL" if isinstance(statement, s.Null) else ""
+            return statement.name if isinstance(statement, s.Call) else idle
         block = statement
     return ""
 

@@ -78,8 +78,9 @@ class Test(Struct, frozen=True, gc=False, array_like=True):
 
 
 class Arm(Struct, gc=False, array_like=True):
-    # A `block` only scopes handlers. An `after` arm follows a branch that returned.
-    kind: Literal["root", "if", "else", "after", "loop", "block", "handler"]
+    # A `block` only scopes handlers. An `after` arm follows a branch that returned, and a `dead`
+    # one a RETURN, RAISE or GOTO.
+    kind: Literal["root", "if", "else", "after", "dead", "loop", "block", "handler"]
     parent: int
     line: int
     condition: str = ""

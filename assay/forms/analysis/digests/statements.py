@@ -43,7 +43,8 @@ _TRANSACTIONS = {
     ("rollback", True): builtins.ROLLBACK_TO,
     ("savepoint", True): builtins.SAVEPOINT,
 }
-ArmKind = Literal["if", "else", "after", "loop", "block", "handler"]
+_NEVER = Condition("never, as control has left by then", "")
+ArmKind = Literal["if", "else", "after", "dead", "loop", "block", "handler"]
 Declare = Callable[["StatementReader", Sequence[s.Declaration]], None]
 
 
@@ -103,9 +104,17 @@ class StatementReader(ExpressionReader):
 
     def _body(self, statements: Sequence[s.Statement], arm: int) -> None:
         outer, self.arm = self.arm, arm
+        has_left = False
         for statement in statements:
+            if isinstance(statement, s.Label):
+                self.arm = arm
+            elif has_left:
+                self.arm = self._open("dead", self.arm, statement.line, _NEVER)
             self.digest.statements += 1
             self._statement(statement)
+            has_left = isinstance(statement, (s.Return, s.Raise)) or (
+                isinstance(statement, s.Jump) and statement.condition is None
+            )
         self.arm = outer
 
     def _statement(self, node: s.Statement) -> None:
@@ -190,7 +199,7 @@ class StatementReader(ExpressionReader):
     def _assign(self, node: s.Assignment) -> None:
         value = node.value
         self.read(value)
-        named = isinstance(value, (s.Call, s.Bind)) and len(value.text) < 120
+        named = isinstance(value, (s.Call, s.Bind, s.Name)) and len(value.text) < 120
         self.hold(node.target, value, one_line(value.text) if named else "")
         if isinstance(node.target, s.Bind):
             nodes = list(walk(value))
@@ -202,7 +211,7 @@ class StatementReader(ExpressionReader):
             self.routine.events.append(event)
 
     def _choose(self, node: s.If | s.Case) -> None:
-        """Each ELSIF lies in the ELSE of the arm before it, unless their literals keep them apart."""
+        """An ELSIF lies in the ELSE of the arm before it, unless their literals exclude that."""
         selector = node.selector if isinstance(node, s.Case) else None
         self.read(selector)
         outer, before = self.arm, self.held
@@ -283,6 +292,8 @@ class StatementReader(ExpressionReader):
             index = self._open("handler", self.arm, handler.line, None)
             arm = self.routine.arms[index]
             arm.exceptions, arm.condition = handler.exceptions, _caught(handler, selects)
+            if len(block.handlers) == 1:
+                arm.condition = arm.condition.replace("any other", "any")
             handlers.append(index)
             self._body(handler.body, index)
             if not _leaves(handler.body, (s.Raise, s.Return)):

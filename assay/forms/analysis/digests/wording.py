@@ -11,16 +11,18 @@ _STRING_OR_GAP = re.compile(
     |(?:\s+|--[^\n]*|/\*.*?(?:\*/|\Z))+""",
     re.DOTALL | re.VERBOSE,
 )
-_NOT_PLAIN = re.compile(r"[\n\t\r]|  |--|/\*")
+_STRING_OR_COMMENT = re.compile(r"('[^']*')|--[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 
 def one_line(source: str) -> str:
-    if not _NOT_PLAIN.search(source):
-        return source.strip()
+    if "--" not in source and "/*" not in source:
+        squeezed = " ".join(source.split())
+        if squeezed == source or not ("'" in source or '"' in source):
+            return squeezed
     return _STRING_OR_GAP.sub(lambda match: match["string"] or " ", source).strip()
 
 
 def code_hash(source: str) -> str:
-    """The same for texts that differ only in comments, case and layout; empty if no code is left."""
-    code = _STRING_OR_GAP.sub(r"\g<string>", source).upper()
+    """The same for texts that differ only in comments, case and layout; empty for no code."""
+    code = "".join("".join(filter(None, _STRING_OR_COMMENT.split(source))).split()).upper()
     return hashlib.sha256(code.encode("utf-8", "replace")).hexdigest()[:16] if code else ""

@@ -67,7 +67,8 @@ def _distance(study: Study, text: Box, item: Item) -> tuple[int, float] | None:
     """Less is nearer, and any text on the item's row is nearer than one above it."""
     across, down = study.module.points_per_unit
     left, above = (item.box.x - text.x) * across, (item.box.y - text.y) * down
-    if abs(above) <= MAX_OFF_ROW and 0 < left <= MAX_LEFT:
+    off_centre = above + (item.box.height - text.height) * down / 2
+    if min(abs(above), abs(off_centre)) <= MAX_OFF_ROW and 0 < left <= MAX_LEFT:
         return 0, left
     is_over = -item.box.width * across < left <= MAX_OFF_ROW
     if is_over and MAX_OFF_ROW < above <= MAX_ABOVE + text.height * down / 2:

@@ -30,7 +30,6 @@ _PREFIXES: dict[str, VariableKind] = {
     "SYSTEM": "system",
 }
 _OWNER_OF = {"relation": "block", "tab page": "canvas"}
-_CHECKED = frozenset((*_KIND_OF_ELEMENT.values(), "item"))
 
 
 class Miss(NamedTuple):
@@ -50,6 +49,9 @@ class Names:
         self._known: defaultdict[str, set[str]] = defaultdict(set)
         self._items: dict[str, list[str]] = {}  # By bare name.
         self._misses: dict[tuple[str, str], dict[Locator, None]] = {}
+        # Members of an object group whose parent is missing may be of any kind, and are not listed.
+        groups = (group for group in form.all("ObjectGroup") if group.missing_parent)
+        self._unlisted = {child.name for group in groups for child in group.children}
         for each in form.walk():
             if each.kind in _KIND_OF_ELEMENT:
                 self._known[_KIND_OF_ELEMENT[each.kind]].add(each.name)
@@ -57,10 +59,6 @@ class Names:
                 key = f"{each.name}.{item.name}"
                 self._known["item"].add(key)
                 self._items.setdefault(item.name, []).append(key)
-
-    def checks(self, kind: str) -> bool:
-        """Whether every object of this kind is in the export, so that a name can be wrong."""
-        return kind in _CHECKED
 
     def find(self, kind: str, name: str, block: str = "") -> str | None:
         """The key of the object. A bare item name is sought in `block` if it is not unique."""
@@ -74,7 +72,10 @@ class Names:
         if owner in self._known[_OWNER_OF.get(kind, "")]:
             return last if last in known else None
         inner = name.removeprefix(f"{self._form}.")
-        return inner if inner in known else None
+        return inner if inner in known and kind == "item" else None
+
+    def may_be_unlisted(self, name: str) -> bool:
+        return name.partition(".")[0] in self._unlisted
 
     def doubt(self, miss: Miss) -> Unknown:
         """The gap for a name that was not found. All items of a block that is gone share one."""
@@ -91,7 +92,7 @@ class Names:
     def declared(self, kind: str, name: str, at: Locator, block: str = "") -> str:
         """The key that a property names; empty, and noted, if there is no such object."""
         key = self.find(kind, name.strip().upper(), block) if name.strip() else ""
-        if key is None:
+        if key is None and not self.may_be_unlisted(name.strip().upper()):
             self.add(Miss(kind, name.strip().upper(), at))
         return key or ""
 

@@ -9,6 +9,7 @@ from assay.forms.analysis.form.properties import box_of, notable, parent_of, squ
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import (
     Alert,
+    Box,
     Canvas,
     Graphic,
     Lov,
@@ -20,6 +21,7 @@ from assay.forms.evidence import (
 )
 from assay.forms.sources.model import FormsObject
 
+_ORIGINS = {"Center": 0.5, "Right": 1, "Bottom": 1}
 _JOIN_PARTS = re.compile(r"\bAND\b|,", re.IGNORECASE)
 
 
@@ -90,9 +92,18 @@ def _iter_graphics(owner: FormsObject, page: str) -> Iterator[Graphic]:
             )
             text = child.get("FrameTitle") or child.get("GraphicsText") or "".join(segments)
             block = upper(child, "LayoutDataBlockName")
-            yield Graphic(child.get("GraphicsType"), box_of(child), text.strip(), page, block)
+            yield Graphic(child.get("GraphicsType"), _drawn(child), text.strip(), page, block)
         if child.kind in ("Graphics", "TabPage"):
             yield from _iter_graphics(child, child.name if child.kind == "TabPage" else page)
+
+
+def _drawn(graphic: FormsObject) -> Box:
+    """A text's position is that of its origin, which need not be its top left corner."""
+    box = box_of(graphic)
+    across, down = (
+        _ORIGINS.get(graphic.get(f"{way}Origin"), 0) for way in ("Horizontal", "Vertical")
+    )
+    return Box(box.x - across * box.width, box.y - down * box.height, box.width, box.height)
 
 
 def _tab_page(study: Study, canvas: FormsObject, element: FormsObject) -> TabPage:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from assay.forms.analysis import supplies
 from assay.forms.analysis.gaps import note, unknown
 from assay.forms.analysis.knowledge import gaps as causes
+from assay.forms.analysis.knowledge.triggers import OPERATION_OF
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import Locator, Unit
 from assay.forms.plsql.words import words
+from assay.forms.sources.model import FormsObject
 
 _ELEMENTS = words("""
     FormModule Alert AttachedLibrary Block Canvas CompoundText Coordinate DataSourceArgument
@@ -40,10 +42,22 @@ def account_for_parents(study: Study) -> None:
             study.register.add(unknown(causes.MISSING_PARENT_OBJECT, at, what=what))
         elif warning.code == "unknown-value":
             study.register.add(unknown(causes.UNKNOWN_CONTENT, at, what=warning.cause))
+    exported = {element.name for element in study.form.children}
     for element in study.form.children:
-        if element.kind not in _ELEMENTS:
+        if element.kind == "ObjectGroup" and element.missing_parent:
+            _note_unlisted_triggers(study, element, exported)
+        elif element.kind not in _ELEMENTS:
             what = f"{element.kind} {element.name}".strip()
             study.register.add(unknown(causes.UNKNOWN_CONTENT, study.at(what), what=what))
+
+
+def _note_unlisted_triggers(study: Study, group: FormsObject, exported: Container[str]) -> None:
+    """A subclassed group brings triggers that an export may name only as its members."""
+    names = [c.name for c in group.children if c.name in OPERATION_OF and c.name not in exported]
+    if names:
+        words = {"group": group.name, "names": ", ".join(names), "parent": group.missing_parent}
+        wanted = study.wanted_parents(group)
+        study.register.add(unknown(causes.GROUP_TRIGGERS, study.at(group.name), wanted, **words))
 
 
 def note_characteristics(study: Study, units: Iterable[Unit]) -> None:

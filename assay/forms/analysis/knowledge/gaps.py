@@ -70,6 +70,14 @@ MISSING_CODE = Cause(
     "Its name and scope.",
     "Supply its parent, or export this module again with DUMP=ALL.",
 )
+GROUP_TRIGGERS = Cause(
+    "source_missing",
+    "Triggers of the object group {group}",
+    "It is subclassed from {parent}, and the export only names its members {names}.",
+    "They fire at form level, and may replace what Forms is described as doing for those events.",
+    "Their names.",
+    "Supply its parent, or export this module again with DUMP=ALL.",
+)
 MISSING_PARENT_OBJECT = Cause(
     "source_missing",
     "A parent that is not in its module: {what}",

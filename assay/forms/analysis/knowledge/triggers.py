@@ -54,6 +54,9 @@ START_UP = (
 # An unconditional assignment in one of these gives a new row its default.
 DEFAULTING = frozenset(("WHEN-CREATE-RECORD", "PRE-INSERT", "WHEN-DATABASE-RECORD"))
 
+# What Forms Builder writes to coordinate a relation. Its failures are mechanics, not rules.
+GENERATED = frozenset(("CHECK_PACKAGE_FAILURE", "CLEAR_ALL_MASTER_DETAILS", "QUERY_MASTER_DETAILS"))
+
 KEY_OF = {
     "CLEAR_BLOCK": "KEY-CLRBLK",
     "CLEAR_FORM": "KEY-CLRFRM",

@@ -174,6 +174,8 @@ class Follower(BlockFollower):
             key = target and self.study.names.find(kind, target, "".join(here.blocks[:1]))
             if not key:
                 ends.append(Cursor(()) if target is None else here)
+                if target:
+                    self._deed(frame, "tries to move to the unknown", target)
                 continue
             block, item = key.partition(".")[0], key if kind == "item" else ""
             ends.append(Cursor((block,), item))

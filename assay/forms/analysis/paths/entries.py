@@ -9,7 +9,7 @@ from assay.forms.analysis.code.linked import Code
 from assay.forms.analysis.code.model import Node
 from assay.forms.analysis.knowledge.triggers import OPERATION_OF, START_UP
 from assay.forms.analysis.paths.builtins import Follower
-from assay.forms.analysis.paths.preconditions import of_block, of_trigger
+from assay.forms.analysis.paths.preconditions import of_block, of_keys, of_trigger
 from assay.forms.analysis.paths.record import path_of
 from assay.forms.analysis.paths.trail import Cursor, Frame, Task, Trail, run
 from assay.forms.evidence import Block, CrudOp, EntryPoint, Locator, Operation, Path, Statement
@@ -49,6 +49,8 @@ class PathFinder:
         found = {n: self._of_unit(n) for n in (*triggers, *menu_items) if not n.unit.user_named}
         self._reach_property_code()
         found.update((n, self._of_unit(n, n.reached)) for n in triggers if n.unit.user_named)
+        for path in paths:
+            path.preconditions += of_keys(path, self.code.loader.triggers, found)
         return paths + [found[node] for node in (*triggers, *menu_items)]
 
     def _follow(

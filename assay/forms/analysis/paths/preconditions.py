@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from assay.forms.analysis.code.model import Node, TableWrite
-from assay.forms.analysis.knowledge.triggers import PROCESS_OF
+from assay.forms.analysis.knowledge.triggers import KEY_OF, PROCESS_OF
 from assay.forms.analysis.study import Study
-from assay.forms.evidence import Block, CrudOp, Statement
+from assay.forms.evidence import Block, CrudOp, Path, Statement
 
 _MAIN_WORK = ("commit", "post", "query", "create", "insert", "update", "delete", "exit", "do_key")
 
@@ -29,6 +31,25 @@ def of_trigger(study: Study, node: Node) -> list[Statement]:
         if condition := node.flow.condition(step.arm):
             given.append(Statement(f"{work} needs: {condition}", at))
     return given
+
+
+def of_keys(
+    path: Path, triggers: Mapping[tuple[str, str], Node], paths: Mapping[Node, Path]
+) -> list[Statement]:
+    """A key trigger that stands in the way of what Forms would do with no code."""
+    entry = path.entry_point
+    builtin = "CREATE_RECORD" if entry.symbol == "INSERT_RECORD" else entry.symbol
+    scopes = dict.fromkeys((entry.scope, entry.scope.partition(".")[0], "FORM"))
+    keys = (KEY_OF[builtin], "KEY-OTHERS") if builtin in KEY_OF else ()
+    found = (triggers.get((scope, key)) for key in keys for scope in scopes)
+    node = next(filter(None, found), None)
+    if node is None or paths[node].confidence == "low" or paths[node].unresolved_calls:
+        return []
+    performed = (PROCESS_OF.get(step.name.partition("(")[0]) for step in paths[node].call_chain)
+    if PROCESS_OF[builtin] in performed or paths[node].transaction.commits:
+        return []
+    text = f"Code calls {builtin}: {node.key} takes over the key, and does not call it."
+    return [Statement(text, node.unit.locator, "structural_inference")]
 
 
 def of_block(block: Block, op: CrudOp) -> list[Statement]:

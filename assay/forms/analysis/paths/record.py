@@ -18,8 +18,12 @@ from assay.forms.evidence import (
     machine_key,
 )
 
-MOST_ITEMS_NAMED = 6  # With more, a summary names their blocks; the rules name each item.
+MOST_ITEMS_NAMED = 4  # With more, a summary names their blocks; the records name each item.
+MOST_QUOTED = 100  # Characters of messages in a summary.
 
+_ON_ITEMS = frozenset(
+    ("sets", "moves to", "shows", "hides", "enables", "disables", "changes properties of")
+)
 _WRITE_VERBS = {
     "insert": "inserts into",
     "update": "updates",
@@ -103,8 +107,8 @@ def _grouped(deeds: Iterable[tuple[str, str]]) -> list[str]:
     objects: dict[str, dict[str, None]] = {}
     for verb, what in deeds:
         objects.setdefault(verb, {})[what] = None
-    for verb in ("sets", "moves to"):
-        if len(objects.get(verb, ())) > MOST_ITEMS_NAMED:
+    for verb in _ON_ITEMS.intersection(objects):
+        if len(objects[verb]) > MOST_ITEMS_NAMED:
             objects[verb] = dict.fromkeys(map(_coarsely, objects[verb]))
     return [f"{verb} {', '.join(names)}" for verb, names in objects.items()]
 
@@ -116,35 +120,48 @@ def _coarsely(name: str) -> str:
 
 
 def _rule_phrases(share: Share) -> list[str]:
-    kinds = {rule.kind for rule in share.validations.values()}
-    return [phrase for kind, phrase in _RULE_PHRASES.items() if kind in kinds]
+    """With a few short messages, they are the best account of what is refused or asked."""
+    phrases = []
+    for kind, phrase in _RULE_PHRASES.items():
+        rules = [rule for rule in share.validations.values() if rule.kind == kind]
+        texts = dict.fromkeys(" ".join(rule.message_text.split()) for rule in rules)
+        is_told = all(text and text[0] != "{" for text in texts)
+        if rules and is_told and sum(map(len, texts)) <= MOST_QUOTED:
+            phrases.append(f"{phrase} (“{'”, “'.join(texts)}”)")
+        elif rules:
+            phrases.append(phrase)
+    return phrases
 
 
 def _phrases(whole: Share, near: Share, trail: Trail, is_implicit: bool) -> list[str]:
-    """What the entry point itself asks for. The triggers that this sets off have their own paths."""
-    told = _rule_phrases(whole if is_implicit else near)
+    """What the entry point itself asks for. The triggers that this fires have their own paths."""
     deeds = [
         *((_WRITE_VERBS[op], table) for table, op in near.writes),
         *near.deeds,
         *(("reads", table) for table, op in near.reads if op == "select"),
     ]
-    first = [step for step in trail.steps if step.depth == 1 and step.via == "call"]
-    deeds += (("calls", s.name) for s in first if s.kind in ("routine", "unresolved"))
-    phrases = _grouped(deeds)
     if is_implicit:
-        return phrases + told
-    return told + phrases + ["shows a message"] * bool(near.messages and not told)
+        return _grouped(deeds) + _rule_phrases(whole)
+    speakers = {message.via for message in near.messages.values()}
+    deeds += (
+        ("calls", step.name)
+        for step in trail.steps
+        if step.depth == 1 and step.via == "call" and step.kind != "builtin"
+        if not any(step.name.endswith(name) for name in speakers)
+    )
+    told = _rule_phrases(near)
+    return told + _grouped(deeds) + ["shows a message"] * bool(near.messages and not told)
 
 
 def _outcomes(whole: Share, near: Share) -> list[str]:
-    lasting = (deed for deed in near.deeds if deed[0] not in ("sets", "changes"))
-    outcomes = [
-        *_rule_phrases(near),
-        *_grouped(lasting),
-        *_grouped((_WRITE_VERBS[op], table) for table, op in near.writes),
+    """How it can end. Changes on the screen are named only if there is nothing else to say."""
+    kinds = {rule.kind for rule in near.validations.values()}
+    lasting = [
+        *(deed for deed in near.deeds if deed[0] not in _ON_ITEMS),
+        *((_WRITE_VERBS[op], table) for table, op in near.writes),
     ]
-    if not outcomes:
-        outcomes = _grouped(near.deeds)
-    if "commits" in whole.marks and not any(verb in ("saves", "commits") for verb, _ in near.deeds):
+    outcomes = [phrase for kind, phrase in _RULE_PHRASES.items() if kind in kinds]
+    outcomes += _grouped(lasting or near.deeds)
+    if "commits" in whole.marks and not any(verb in ("saves", "commits") for verb, _ in lasting):
         outcomes.append("may commit, through the triggers that it sets off")
-    return list(dict.fromkeys(outcomes))
+    return outcomes

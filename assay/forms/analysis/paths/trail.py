@@ -45,6 +45,7 @@ class Trail:
         self.near: list[Share] = []
         self.exits: dict[object, Cursor] = {}  # Where the cursor is after each visit to a routine.
         self.visits: dict[Node, int] = {}
+        self._own: tuple[bool, Share] | None = None
         self._listed: set[str] = set()
         self._done: set[tuple[str, ...]] = set()
 
@@ -56,12 +57,16 @@ class Trail:
         return True
 
     def share(self, frame: Frame) -> Share:
-        """A fresh share, for something that no routine holds."""
-        share = Share()
-        self.take([share], frame)
-        return share
+        """Where to put something that no routine holds."""
+        if self._own is None or self._own[0] != frame.is_near:
+            share = Share()
+            self.take([share], frame)
+            self._own = frame.is_near, share
+        return self._own[1]
 
     def take(self, shares: list[Share], frame: Frame) -> None:
+        if shares:
+            self._own = None
         self.shares += shares
         if frame.is_near:
             self.near += shares

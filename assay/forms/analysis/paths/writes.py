@@ -61,7 +61,7 @@ class WriteFollower(RoutineFollower):
             if not key.enabled:
                 continue
             if op is None:
-                text = f"The database refuses the delete from {table.name} while {key.table} refers to the row ({name})."
+                text = f"{name} refuses a delete from {table.name} while {key.table} refers to it."
                 state(share.dependency_checks, text, at)
                 continue
             deed = "deletes the rows of" if op == "delete" else "clears the references in"
