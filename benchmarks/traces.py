@@ -1,0 +1,194 @@
+"""Speed, memory and accuracy of the traces lane."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+from assay.traces import extract, measure_coverage
+from benchmarks.measure import ASSAY, Cost, corpus, measure, print_table, python
+from tests.traces import logs
+from tests.traces.programs import CONSTRUCTS, Program, Run, log_of
+
+FIXTURES = ("intervals", "tokenizer", "workers", "leveldb")
+JSON_LOADS = """
+import json, sys
+for line in open(sys.argv[1], encoding="utf-8", errors="replace"):
+    try:
+        json.loads(line)
+    except ValueError:
+        pass
+"""
+
+
+def fixture(name: str) -> tuple[Path, Path]:
+    folder = corpus("traces", "real", name)
+    return next(folder.glob("runtime.*")), folder / "meta"
+
+
+def grown(name: str, megabytes: int, log: Path) -> tuple[Path, Path]:
+    source, meta = fixture(name)
+    script = corpus("traces", "make_big_log.py")
+    subprocess.run([sys.executable, script, f"--mb={megabytes}", "--out", log, source], check=True)
+    return log, meta
+
+
+def varied(megabytes: int, log: Path) -> tuple[Path, Path]:
+    """Each call takes one of 999 chains at random, and 20 random conditions in a callee."""
+    random = Random(1)
+    steps = [[(n, "IF", f"a[{n}] > 0", bool(k >> n & 1)) for n in range(10)] for k in range(999)]
+    meta = logs.write_meta(log.parent / "varied", {"int f(int)": [(s, "0") for s in steps]})
+    with log.open("wb") as file:
+        test = 0
+        while file.tell() < megabytes * 1_000_000:
+            test += 1
+            own = [(step[0], step[2], step[3], "int f(int)") for step in random.choice(steps)]
+            own += [(n, f"b[{n}] > 0", random.random() < 0.5, "int g(int)") for n in range(20, 40)]
+            file.write(logs.start(test) + logs.check(test=test) + logs.enter(test, test=test))
+            for line, text, val, func in own:
+                file.write(logs.cond(text, val, call=test, test=test, line=line, func=func))
+            file.write(logs.leave(test, test) + logs.end(test))
+    return log, meta
+
+
+def looping(passes: int, log: Path) -> tuple[Path, Path]:
+    """One call whose range-for, which logs no exit, makes so many passes."""
+    source, meta = fixture("intervals")
+    text = source.read_bytes()
+    call = re.search(rb'.*"call_expr":"covered\(one\)"}\n(.*\n.*\n)', text)
+    with log.open("wb") as file:
+        file.write(text[: call.start(1)])
+        file.writelines(call[1] * 1000 for _ in range(passes // 1000))
+        file.write(text[call.end(1) :])
+    return log, meta
+
+
+def run(log: Path, meta: Path, *options: object, repeat: int = 3, out: object = None) -> Cost:
+    inputs = ("--logs", log, "--meta", meta, "--out", out or log.with_suffix(".jsonl"))
+    return measure([*ASSAY, "traces", "extract", *inputs, *options], repeat)
+
+
+def cover(log: Path, meta: Path) -> Cost:
+    return measure([*ASSAY, "traces", "coverage", "--logs", log, "--meta", meta], 1)
+
+
+def speed(log: Path) -> None:
+    rows = []
+    for title, make in (
+        ("intervals, grown to 200 MB", lambda: grown("intervals", 200, log)),
+        ("leveldb, grown to 100 MB", lambda: grown("leveldb", 100, log)),
+        ("chains that rarely repeat, 50 MB", lambda: varied(50, log)),
+    ):
+        inputs = make()
+        yardstick = measure(python(JSON_LOADS, log)).seconds
+        costs = [
+            run(*inputs, "--jobs", jobs, *approx)
+            for approx in ((), ("--approx-match",))
+            for jobs in (1, 2)
+        ]
+        ratios = [f"{cost.seconds / yardstick:.2f}" for cost in (*costs, cover(*inputs))]
+        rows.append([title, f"{yardstick:.1f} s", *ratios])
+    method = (
+        "`extract` with matching, to a file, and `coverage`, as multiples of a process that only "
+        "calls `json.loads` on each line. The aim on intervals is 0.4 with one worker and 0.25 "
+        "with two. In the last log each call has 30 random conditions."
+    )
+    headings = ["1 worker", "2 workers", "1, `--approx-match`", "2, `--approx-match`", "coverage"]
+    print_table("Speed", method, ["log", "`json.loads`", *headings], rows)
+
+
+def scaling(log: Path) -> None:
+    rows = []
+    for title, make in (
+        ("intervals, 200 MB", lambda: grown("intervals", 200, log)),
+        ("intervals, 2 GB", lambda: grown("intervals", 2000, log)),
+        ("chains that rarely repeat, 20 MB", lambda: varied(20, log)),
+        ("chains that rarely repeat, 200 MB", lambda: varied(200, log)),
+        ("one call of 100,000 loop passes", lambda: looping(100_000, log)),
+        ("one call of 1,000,000 loop passes", lambda: looping(1_000_000, log)),
+    ):
+        inputs = make()
+        costs = [run(*inputs, "--jobs", jobs, repeat=1, out=os.devnull) for jobs in (1, 2)]
+        rows.append([title, *(f"{c.seconds:.2f} s, {c.peak_mb:.0f} MB" for c in costs)])
+    method = "Time and peak memory of `extract` with matching. The aim is under 100 MB on 2 GB."
+    print_table("Ten times the input", method, ["log", "1 worker", "2 workers"], rows)
+
+
+def matches() -> None:
+    rows = []
+    for name in FIXTURES:
+        triples, counts = list(extract(*fixture(name))), Counter()
+        text = corpus("traces", "real", name, "expected.jsonl").read_text()
+        for triple, label in zip(triples, map(json.loads, text.splitlines())):
+            chains = triple.cond_chains.items()
+            found = {str(n): [[c.cond_hash, c.val] for c in chain] for n, chain in chains}
+            oracle = [call.invocation_id for call in triple.oracle_calls]
+            counts["agree"] += (found, oracle) == (label["chains"], label["oracle_calls"])
+            for call in (triple.invocations[number] for number, chain in chains if chain):
+                matched = call.matched_static + (call.focal.matched_static if call.focal else [])
+                counts.update(calls=1, matched=bool(matched))
+                counts["by rule"] += bool(matched) and all(match.rules for match in matched)
+        agree = f"{counts['agree']} of {len(triples)}"
+        rows.append([name, agree, counts["calls"], counts["matched"], counts["by rule"]])
+    method = "Real logs against their labels. A call is matched whole or through its `focal`."
+    headings = ["log", "records as labelled", "calls with a condition", "matched", "only by a rule"]
+    print_table("Records and matches", method, headings, rows)
+
+
+def random_programs(folder: Path) -> None:
+    rows = []
+    for title, constructs in (
+        ("every construct but recursion", CONSTRUCTS),
+        ("recursion, no loop", ("if", "recursion")),
+        ("recursion through loops", ("if", "while", "recursion")),
+    ):
+        counts = Counter()
+        for seed in range(200):
+            counts += judge(Random(seed), constructs, folder)
+        rows.append([title, *(counts[key] for key in ("calls", "none", "wrong", "credited"))])
+    method = (
+        "Generated functions, whose real paths are known (`tests/traces/programs.py`). A chain is "
+        "wrong if no choice of one pass from each loop gives it."
+    )
+    headings = ["programs", "calls", "no focal match", "wrong focal match", "wrong in coverage"]
+    print_table("Random programs", method, headings, rows)
+
+
+def judge(random: Random, constructs: tuple[str, ...], folder: Path) -> Counter[str]:
+    program = Program(random, constructs)
+    runs = {call: Run(program, random, call) for call in range(1, 11)}
+    log = logs.write_log(folder, log_of(runs.values()))
+    meta = logs.write_meta(folder / "meta", program.meta())
+    counts = Counter(calls=len(runs))
+    for call, triple in enumerate(extract(log, meta), 1):
+        found = {(0, match.chain_id) for match in triple.invocations[call].focal.matched_static}
+        counts.update(none=not found, wrong=bool(found - runs[call].possible_chains(True)))
+    counts["credited"] = len(
+        {
+            witness.line
+            for number, function in enumerate(measure_coverage(log, meta).functions)
+            for position, chain in enumerate(function.chains)
+            for witness in chain.witnesses
+            if (number, position) not in runs[witness.line].possible_chains()
+        }
+    )
+    return counts
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        speed(Path(scratch, "big.ndjson"))
+        scaling(Path(scratch, "big.ndjson"))
+        matches()
+        random_programs(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
