@@ -21,7 +21,7 @@ from assay.forms.package.document import split_lines
 from assay.forms.package.names import Mention, is_file_name, iter_mentions
 from assay.forms.package.view import accesses, database_objects, relations
 
-MAX_SPECIFICATION_BYTES = 64 * MB
+MAX_SPECIFICATION_BYTES = 16 * MB
 
 # The families of keys that a specification of the replacement gives to its rows.
 ROW_ID = r"\b(?:N?FR|FLD|BR|MSG|TC|OQ|REQ)(?:-[A-Z0-9_]{1,30}){0,4}-\d+\b"

@@ -157,7 +157,8 @@ def bullets(values: Iterable[object]) -> Markdown:
 
 def labelled(pairs: Iterable[tuple[str, object]]) -> Markdown:
     """A list of the named values that are not empty."""
-    return bullets(optional(f"**{label}:** {{}}", value) for label, value in pairs)
+    listed = bullets(optional(f"**{label}:** {{}}", value) for label, value in pairs)
+    return Markdown(listed.replace(":** \n", ":**\n"))
 
 
 def paragraphs(*blocks: object) -> Markdown:

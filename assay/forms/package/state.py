@@ -36,7 +36,7 @@ class Contents(Struct, kw_only=True):
     sources: dict[str, str]  # The hash of each supplied file.
     items: list[str]
     paths: list[tuple[str, str]]  # The operation and the entry point.
-    gaps: dict[str, str]  # The subject of each, by its key.
+    gaps: list[str]  # Their subjects.
     screenshots: list[str]
 
 
@@ -56,7 +56,7 @@ def contents_of(evidence: Evidence) -> Contents:
         sources={source.relative_path: source.sha256 for source in supplied},
         items=[item.key for item in module.items],
         paths=[(path.operation, entry_name(path)) for path in evidence.paths],
-        gaps={gap.gap_id: gap.subject for gap in evidence.gaps},
+        gaps=[gap.subject for gap in evidence.gaps],
         screenshots=[screenshot.path for screenshot in module.screenshots],
     )
 

@@ -5,8 +5,8 @@ Anchors come from what a record is about, so a link in someone's note outlives a
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Callable, TypeVar
 
 from assay.forms.evidence import (
@@ -38,10 +38,11 @@ T = TypeVar("T")
 OPERATION_ORDER = (
     "query", "insert", "update", "delete", "validate", "save", "commit", "rollback", "custom"
 )  # fmt: skip
+_ANCHOR_DIGITS = 5
 _BASIS_MARKS: dict[Basis, str] = {
     "fact": "",
-    "structural_inference": "*(inferred from a Forms rule)*",
-    "behavioral_inference": "*(inferred from the code)*",
+    "structural_inference": "*(inferred from Forms rules)*",
+    "behavioral_inference": "*(inferred)*",
     "conflict": "**(conflict)**",
     "unknown": "*(unknown)*",
 }
@@ -90,34 +91,27 @@ def accesses(code: Unit | DynamicSql) -> list[Read | Write]:
     return [*code.reads, *code.writes]
 
 
-def _anchors(prefix: str, names: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """An anchor for each identity, made of its name and numbered where names collide."""
+def _anchors(prefix: str, identities: Iterable[str]) -> dict[str, str]:
+    """A short anchor for each: a large form's links would otherwise outweigh its text."""
     anchors: dict[str, str] = {}
-    uses: dict[str, int] = {}
-    for identity, name in names:
-        if identity not in anchors:
-            base = prefix + re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")
-            uses[base] = uses.get(base, 0) + 1
-            anchors[identity] = base if uses[base] == 1 else f"{base}--{uses[base]}"
+    taken = set()
+    for identity in dict.fromkeys(identities):
+        digest = hashlib.sha256(identity.encode("utf-8", "surrogatepass")).hexdigest()
+        anchor = prefix + digest[:_ANCHOR_DIGITS]
+        anchors[identity] = prefix + digest[:16] if anchor in taken else anchor
+        taken.add(anchor)
     return anchors
 
 
 class Anchors:
     def __init__(self, evidence: Evidence) -> None:
-        module = evidence.module
         units = list(evidence.iter_units())
+        self.paths = _anchors("p", (path.path_id for path in evidence.paths))
         routines = [u.key for u in units] + [r.key for u in units for r in u.routines]
-        self.paths = _anchors("p-", ((p.path_id, entry_name(p)) for p in evidence.paths))
-        self.routines = _anchors("u-", zip(routines, routines))
-        self.items = _anchors("i-", ((item.key, item.key) for item in module.items))
-        self.regions = _anchors("", ((region.key, region.key) for region in module.regions))
-        objects = list(map(object_id, database_objects(evidence.ddl)))
-        self.objects = _anchors("", zip(objects, objects))
-
-    @staticmethod
-    def of_key(machine_key: str) -> str:
-        """The anchor of a rule, a message or a gap."""
-        return machine_key.lower()
+        self.routines = _anchors("u", routines)
+        self.regions = _anchors("r", (region.key for region in evidence.module.regions))
+        self.objects = _anchors("d", map(object_id, database_objects(evidence.ddl)))
+        self.gaps = _anchors("g", (gap.gap_id for gap in evidence.gaps))
 
 
 class View:
@@ -172,17 +166,27 @@ class View:
         """A place, linked to the decoded source if it is in code."""
         return self.link(md.code(str(locator)), SOURCE, self.anchors.routines.get(locator.unit))
 
-    def places(self, locators: Iterable[Locator]) -> Markdown:
+    def places(self, locators: Iterable[Locator], *, linked: bool = True) -> Markdown:
         """Several places, with the lines of one unit together."""
         pieces = []
         for unit, group in grouped(locators, lambda locator: locator.unit).items():
             if unit:
                 lines = sorted({locator.line for locator in group} - {0})
-                name = f"{unit}:{', '.join(map(str, lines))}" if lines else unit
-                pieces.append(self.link(md.code(name), SOURCE, self.anchors.routines.get(unit)))
+                name = md.code(f"{unit}:{', '.join(map(str, lines))}" if lines else unit)
+                pieces.append(
+                    self.link(name, SOURCE, self.anchors.routines.get(unit) if linked else None)
+                )
             else:
                 pieces += map(self.at, group)
         return md.join(pieces)
+
+    def sources(self, rows: Iterable[Sequence[Locator]]) -> Iterator[Markdown]:
+        """A column of places. A unit is linked in the first row that names it."""
+        seen = {""}
+        for locators in rows:
+            units = {locator.unit for locator in locators}
+            yield self.places(locators, linked=not units <= seen)
+            seen |= units
 
     def statement(self, statement: Statement) -> Markdown:
         mark = basis_mark(statement.basis)
@@ -196,7 +200,9 @@ class View:
         return self.link(label or md.code(entry_name(path)), OPERATIONS, anchor)
 
     def item(self, key: str) -> Markdown:
-        return self.link(md.code(key), MASTER, self.anchors.items.get(key))
+        """An item, linked to its region's table."""
+        region = self.items[key].region if key in self.items else ""
+        return self.link(md.code(key), MASTER, self.anchors.regions.get(region))
 
     def region(self, key: str) -> Markdown:
         return self.link(self.regions[key].title, MASTER, self.anchors.regions[key])
@@ -214,13 +220,10 @@ class View:
     def tables(self, names: Iterable[str]) -> Markdown:
         return md.join(map(self.table, dict.fromkeys(names)))
 
-    def record(self, label: object, machine_key: str) -> Markdown:
-        """The master's row of a rule, a message or a gap."""
-        return self.link(label, MASTER, Anchors.of_key(machine_key))
-
     def gap(self, gap: Gap) -> Markdown:
-        return self.record(gap.subject, gap.gap_id)
+        """A gap, linked to its record."""
+        return self.link(gap.subject, OPERATIONS, self.anchors.gaps[gap.gap_id])
 
-    def open_gaps_among(self, gap_ids: Iterable[str]) -> Markdown:
+    def open_gaps_among(self, gap_ids: Iterable[str]) -> list[Gap]:
         known = (self.gaps[key] for key in dict.fromkeys(gap_ids) if key in self.gaps)
-        return md.join((self.gap(gap) for gap in known if gap.is_raised), "; ")
+        return [gap for gap in known if gap.is_raised]

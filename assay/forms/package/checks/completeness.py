@@ -49,22 +49,31 @@ def item_locators(package: Rendered) -> Iterator[Finding]:
         if not (item.block and item.item) or item.key != f"{item.block}.{item.item}":
             cause = f"the item {item.key or item.item} has no BLOCK.ITEM locator"
             yield package.in_region("field-inventory", cause)
-    for number, row in package.master.rows("field-inventory"):
-        _, is_item, rest = row.partition('<a id="i-')
-        if is_item and "." not in rest.split(" | ")[0]:
+    for number, cell in _iter_column(package, "field-inventory", "Item"):
+        if "." not in cell:
             yield Finding(MASTER, number, "this item has no BLOCK.ITEM locator")
 
 
+def _iter_column(package: Rendered, key: str, heading: str) -> Iterator[tuple[int, str]]:
+    """The cells below that heading in each of a region's tables, with their lines."""
+    index, above = None, 0
+    for number, row in package.master.rows(key):
+        cells = row[2:-2].split(" | ")
+        if number != above + 1:
+            index = cells.index(heading) if heading in cells else None
+        elif index is not None and not row.startswith("|-"):
+            yield number, "".join(cells[index : index + 1])
+        above = number
+
+
 def items(package: Rendered) -> Iterator[Finding]:
-    places = (("field-inventory", "section 8"), ("item-coverage", "Appendix B"))
-    for key, place in places:
-        shown = package.master.prose(key)
-        if key == "field-inventory":  # A mention in another item's row is not the item's own.
-            shown = "\n".join(rest.split(" | ")[0] for rest in shown.split("</a>"))
-        spans = spans_in(shown)
-        for item in package.expected.items:
-            if md.code(item) not in spans:
-                yield package.in_region(key, f"{place} omits the item {item}")
+    own_rows = {cell for _, cell in _iter_column(package, "field-inventory", "Item")}
+    inventory = spans_in(package.master.prose("item-coverage"))
+    for item in package.expected.items:
+        if md.code(item) not in own_rows:
+            yield package.in_region("field-inventory", f"section 8 omits the item {item}")
+        if md.code(item) not in inventory:
+            yield package.in_region("item-coverage", f"Appendix B omits the item {item}")
 
 
 def paths(package: Rendered) -> Iterator[Finding]:
@@ -82,9 +91,10 @@ def paths(package: Rendered) -> Iterator[Finding]:
 
 
 def gaps(package: Rendered) -> Iterator[Finding]:
-    records = package.master.records("missing-sources")
-    for key, subject in package.expected.gaps.items():
-        if md.text(subject) not in records.get(Anchors.of_key(key), ""):
+    cells = (cell for _, cell in _iter_column(package, "missing-sources", "Subject"))
+    subjects = {cell[1 : cell.rfind("](")] for cell in cells}
+    for subject in package.expected.gaps:
+        if md.text(subject) not in subjects:
             yield package.in_region("missing-sources", f"Appendix I omits the gap: {subject}")
 
 

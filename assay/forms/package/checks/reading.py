@@ -17,7 +17,7 @@ from assay.forms.package.state import Contents, State, contents_of
 _CODE_SPAN = r"`[^`\n]+`|(?P<ticks>``+) .*? (?P=ticks)|<code>.*?</code>"
 _SPANS = re.compile(rf"\\.|({_CODE_SPAN})")
 _LINKS = re.compile(rf"\\.|{_CODE_SPAN}|\]\(([^)\s]*)\)")
-_TARGET = re.compile(r'(?:#+ |(?:\| [^`<]*)?)<a id="([^"]+)"></a>')
+_TARGET = re.compile(r'#+ <a id="([^"]+)"></a>')
 _TARGETS = re.compile(rf'\\.|{_CODE_SPAN}|<a id="([^"]+)"></a>')
 _HEADING = re.compile(r"#{1,6} (.*)")
 
@@ -57,7 +57,7 @@ class Text:
         return region.start + 1 if region else 0
 
     def records(self, key: str) -> dict[str, str]:
-        """The text from each line that opens with an anchor up to the next, by that anchor."""
+        """The text from each heading with an anchor up to the next, by that anchor."""
         if key not in self.document.regions:
             return {}
         found = ((n - 1, _TARGET.match(line)) for n, line in self.lines(key) if "<a id" in line)

@@ -7,6 +7,7 @@ from assay.forms.package.sections import (
     fields,
     glossary,
     history,
+    ledger,
     model,
     operations,
     overview,
@@ -14,6 +15,7 @@ from assay.forms.package.sections import (
     routines,
     rules,
     screen,
+    unknowns,
 )
 
 __all__ = [
@@ -23,6 +25,7 @@ __all__ = [
     "fields",
     "glossary",
     "history",
+    "ledger",
     "model",
     "operations",
     "overview",
@@ -30,4 +33,5 @@ __all__ = [
     "routines",
     "rules",
     "screen",
+    "unknowns",
 ]

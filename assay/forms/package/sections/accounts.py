@@ -1,15 +1,14 @@
-"""Sections 20 and 21 and Appendices A, C, E and I: sources, gaps, conflicts and coverage."""
+"""Section 20 and Appendices A, C, E and I: sources, code, the boundary and coverage."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from assay.forms.evidence import Coverage, Gap, Source
+from assay.forms.evidence import Coverage, Source
 from assay.forms.package import markdown as md
-from assay.forms.package.gaps import wanted_sources
 from assay.forms.package.layout import SOURCE
 from assay.forms.package.markdown import Markdown, Row
-from assay.forms.package.view import Anchors, View, grouped, spaced
+from assay.forms.package.view import View, grouped, spaced
 
 COVERAGE_COLUMNS = ("Dimension", "Total", "Established", "Excluded", "Unresolved", "Status")
 
@@ -20,7 +19,7 @@ def traceability(view: View) -> Markdown:
         (
             view.local_key(f"operation.{operation}"),
             md.codes(locator.path for path in paths for locator in path.locators),
-            view.open_gaps_among(key for path in paths for key in path.gap_ids),
+            _awaited(view, (key for path in paths for key in path.gap_ids)),
         )
         for operation, paths in view.operations.items()
     ]
@@ -34,37 +33,18 @@ def traceability(view: View) -> Markdown:
             (
                 view.local_key(region.key),
                 md.codes(view.items[key].locator.path for key in region.items),
-                view.open_gaps_among(key for s in symbols for _, key in gaps_at.get(s, [])),
+                _awaited(view, (key for s in symbols for _, key in gaps_at.get(s, []))),
             )
         )
     return md.table(("Key", "Sources", "Open gaps"), rows, "The form has no region and no path.")
 
 
-def questions(view: View) -> Markdown:
-    wanted = [
-        (md.code(source.name), len(source.gaps), [spaced(gap.gap_kind) for gap in source.gaps])
-        for source in wanted_sources(view.evidence)
-    ]
-    conflicts = [
-        (conflict.subject, md.lines(map(view.statement, conflict.claims)), conflict.precedence)
-        for conflict in view.conflicts
-    ]
-    broken = [
-        (md.words(ref.kind, md.code(ref.name)), view.places(ref.locators), md.code(ref.suggestion))
-        for ref in view.module.broken_references
-    ]
-    gaps = [
-        (md.code(kind), md.join(map(view.gap, group), "; "))
-        for kind, group in grouped(view.open_gaps, lambda gap: gap.gap_kind).items()
-    ]
-    parts: list[tuple[str, Sequence[str], Sequence[Row]]] = [
-        ("Files to fetch", ("File", "Gaps that it may close", "Of the kinds"), wanted),
-        ("Conflicts", ("Subject", "Claims", "Followed here"), conflicts),
-        ("Names that no object has", ("Name", "Used at", "Nearest existing name"), broken),
-        ("Open gaps", ("Kind", "Subjects"), gaps),
-    ]
-    tables = [md.titled(title, md.table(heads, rows), level=3) for title, heads, rows in parts]
-    return md.paragraphs(*tables) or Markdown("There is no conflict and no open gap.")
+def _awaited(view: View, gap_ids: Iterable[str]) -> Markdown:
+    """Many gaps wait for one file, so they stand under its name."""
+    gaps = view.open_gaps_among(gap_ids)
+    files = md.codes(name for gap in gaps for name in gap.wanted_sources)
+    others = (gap.subject for gap in gaps if not gap.wanted_sources)
+    return md.join([md.optional("waiting for {}", files), *others], "; ")
 
 
 def sources(view: View) -> Markdown:
@@ -108,7 +88,7 @@ def code_units(view: View) -> Markdown:
             md.lines(
                 md.fill("{}: {}", spaced(status), md.codes(unit.key for unit in group))
                 for status, group in grouped(units, lambda unit: unit.status).items()
-                if status != "parsed"
+                if status not in ("parsed", "empty")
             ),
             md.codes(
                 u.key for u in units if not u.reachable and kind not in ("package_spec", "query")
@@ -145,13 +125,12 @@ def boundary(view: View) -> Markdown:
         where = md.fill("{} at {}", md.code(via), view.places(use.locator for use in group))
         rows.append((kind, md.code(target), held, where))
     calls = [c for unit in view.units.values() for c in unit.calls if c.resolution == "unresolved"]
-    unresolved = [
-        (md.code(name), view.places(call.locator for call in group))
-        for name, group in sorted(grouped(calls, lambda call: call.name).items())
-    ]
+    unresolved = md.optional(
+        "No supplied source defines these routines, which it calls: {}.",
+        md.codes(sorted(call.name for call in calls)),
+    )
     return md.paragraphs(
-        md.table(("Kind", "Name", "Source", "Used"), rows),
-        md.titled("Calls with no supplied source", md.table(("Routine", "Called at"), unresolved)),
+        md.table(("Kind", "Name", "Source", "Used"), rows), unresolved
     ) or Markdown("The form uses no library, menu or other module, and every call resolves.")
 
 
@@ -178,48 +157,6 @@ def _exclusions(metric: Coverage) -> list[Markdown]:
         md.fill("{}, {}: {}", spaced(metric.dimension), len(group), reason)
         for reason, group in grouped(metric.exclusions, lambda e: e.reason).items()
     ]
-
-
-def gaps(view: View) -> Markdown:
-    kinds = grouped(view.open_gaps, lambda gap: gap.gap_kind)
-    tables = [md.titled(md.code(kind), _open_gaps(view, group)) for kind, group in kinds.items()]
-    resolved = [
-        (_subject(gap), md.code(gap.gap_kind), _story(gap), view.places(gap.resolution_evidence))
-        for gap in view.evidence.gaps
-        if gap.status == "resolved"
-    ]
-    return md.paragraphs(
-        md.paragraphs(*tables) or "No gap is open.",
-        md.titled("Resolved", md.table(("Subject", "Kind", "Status", "Resolved by"), resolved)),
-    )
-
-
-def _open_gaps(view: View, group: list[Gap]) -> Markdown:
-    """What all the gaps of a kind have in common is said once, above their table."""
-    columns: dict[str, list[object]] = {
-        "Subject": [_subject(gap) for gap in group],
-        "Status": [_story(gap) for gap in group],
-        "Why": [gap.why_expected for gap in group],
-        "Impact": [gap.affected_behavior for gap in group],
-        "Affects": [", ".join(gap.affected_operations) for gap in group],
-        "Fallback": [gap.available_fallback_evidence for gap in group],
-        "Action": [gap.recommended_action for gap in group],
-        "Where": [view.places(gap.expected_by_locators) for gap in group],
-    }
-    shared = [
-        (name, columns.pop(name)[0])
-        for name in ("Why", "Impact", "Fallback", "Action")
-        if len(set(columns[name])) == 1
-    ]
-    return md.paragraphs(md.labelled(shared), md.table(list(columns), zip(*columns.values())))
-
-
-def _subject(gap: Gap) -> Markdown:
-    return Markdown(md.target(Anchors.of_key(gap.gap_id)) + md.text(gap.subject))
-
-
-def _story(gap: Gap) -> str:
-    return " → ".join(event.status for event in gap.history) or gap.status
 
 
 def exclusions(view: View) -> Markdown:

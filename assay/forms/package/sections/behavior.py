@@ -5,16 +5,21 @@ A path's whole record is in the operation details. Here it is a link and one asp
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
-from assay.forms.evidence import Item, Path, TableAccess
+from assay.forms.evidence import Item, Path, Rule, TableAccess, Unit, Write
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.sections.glossary import EVENTS
-from assay.forms.package.view import View, entry_name, grouped
+from assay.forms.package.view import View, entry_name, grouped, record_key
 
 # A cell that is longer belongs in the path's record, so that a row stays readable.
 _LONGEST_CELL = 1500
+_MOST_QUOTED = 5
+_NOTHING = Markdown("Does nothing")
+# Keys that only move the cursor, unless their trigger does more.
+_NAVIGATION = re.compile("KEY-(?:UP|DOWN|NEXT-ITEM|PREV-ITEM|NXT.*|PRV.*|SCR.*)")
 
 
 def _cell(view: View, path: Path, content: object) -> Markdown:
@@ -27,22 +32,27 @@ def _cell(view: View, path: Path, content: object) -> Markdown:
 
 
 def capabilities(view: View) -> Markdown:
+    """A row for each place, with what can be set off there under each operation."""
+    working = (p for p in view.evidence.paths if p.reachable and _only(view, p) != _NOTHING)
     rows = [
         (
-            md.link(operation, anchor=f"operation-{operation}"),
             place,
-            [_trigger_name(view, path) for path in paths_here],
+            md.lines(
+                md.fill("**{}:** {}", operation, [_trigger_name(view, path) for path in group])
+                for operation, group in grouped(paths, lambda path: path.operation).items()
+            ),
         )
-        for operation, paths in view.operations.items()
-        for place, paths_here in grouped(paths, lambda path: _place(view, path)).items()
+        for place, paths in grouped(working, lambda path: _place(view, path)).items()
     ]
-    return md.table(("Operation", "Region", "Set off by"), rows, "The form has no entry point.")
+    return md.table(
+        ("Region", "Operations, and what sets them off"), rows, "The form has no entry point."
+    )
 
 
 def _place(view: View, path: Path) -> Markdown:
     scope = path.entry_point.scope
     if scope in view.items and view.items[scope].region in view.regions:
-        return view.region(view.items[scope].region)
+        return md.text(view.regions[view.items[scope].region].title)
     if scope in view.blocks:
         return md.fill("block {}", md.code(scope))
     return md.text("whole form") if scope == "FORM" else md.code(scope)
@@ -58,18 +68,22 @@ def _trigger_name(view: View, path: Path) -> Markdown:
 
 def ledger(view: View) -> Markdown:
     groups = [_operation(view, operation, paths) for operation, paths in view.operations.items()]
-    return md.paragraphs(*groups) or Markdown("The form has no entry point.")
+    guide = Markdown(
+        "An entry point named after a built-in, such as `EXECUTE_QUERY`, is what Forms does by "
+        "itself, with the triggers that it fires. Confidence falls where a path meets a gap."
+    )
+    return md.paragraphs(guide, *groups) if groups else Markdown("The form has no entry point.")
 
 
 def _operation(view: View, operation: str, paths: list[Path]) -> Markdown:
-    by_builtin = grouped(paths, lambda path: _passes_through(view, path))
+    by_builtin = grouped(paths, lambda path: _only(view, path))
     rows = [
         (view.path(path), _cell(view, path, _summary(path)), path.confidence)
-        for path in by_builtin.pop("", [])
+        for path in by_builtin.pop(md.NOTHING, [])
     ]
     shared = [
-        md.fill("{}: {}", _only(builtin), [view.path(path) for path in passing])
-        for builtin, passing in by_builtin.items()
+        md.fill("{}: {}", only, [_passing(view, path) for path in passing])
+        for only, passing in by_builtin.items()
     ]
     return md.paragraphs(
         md.heading(3, operation.capitalize(), f"operation-{operation}"),
@@ -79,13 +93,25 @@ def _operation(view: View, operation: str, paths: list[Path]) -> Markdown:
     )
 
 
-def _passes_through(view: View, path: Path) -> str:
+def _only(view: View, path: Path) -> Markdown:
+    """What a trigger does if it merely passes its event through to one built-in."""
     unit = view.units.get(path.entry_point.unit)
-    return unit.passes_through if unit else ""
+    if (
+        unit is None
+        or not path.reachable
+        or (len(path.call_chain) > 1 and unit.hierarchy != "override")
+    ):
+        return md.NOTHING
+    if unit.passes_through == "NULL":
+        return _NOTHING
+    if unit.messages or unit.indirect_messages or unit.property_changes or unit.external_uses:
+        return md.NOTHING
+    return md.optional("Only {}", md.code(unit.passes_through))
 
 
-def _only(builtin: str) -> Markdown:
-    return md.text("Does nothing") if builtin == "NULL" else md.fill("Only {}", md.code(builtin))
+def _passing(view: View, path: Path) -> Markdown:
+    targets = [call.target for call in view.units[path.entry_point.unit].builtins[:1]]
+    return md.words(view.path(path), md.optional("→ {}", md.codes(targets)))
 
 
 def _summary(path: Path) -> Markdown:
@@ -97,9 +123,9 @@ def actions(view: View) -> Markdown:
     order = [view.items[key] for region in view.module.regions for key in region.items]
     buttons = [_button(view, item) for item in order if item.item_type == "Push Button"]
     keyed = [path for path in view.evidence.paths if path.entry_point.symbol.startswith("KEY-")]
-    alike = grouped(keyed, lambda path: (path.entry_point.symbol, _outcome(view, path)))
+    alike = grouped(keyed, lambda path: (path.entry_point.symbol, _key_outcome(view, path)))
     keys = [
-        (md.code(key), [view.path(p, md.code(p.entry_point.scope)) for p in paths], outcome)
+        (md.code(key), md.codes(path.entry_point.scope for path in paths), outcome)
         for (key, outcome), paths in sorted(alike.items(), key=lambda entry: entry[0][0])
     ]
     entries = [
@@ -113,6 +139,14 @@ def actions(view: View) -> Markdown:
         md.titled("Keys", md.table(("Key trigger", "On", "Outcome"), keys), level=3),
         md.titled("Menu", md.table(("Module", "Menu", "Entry", "Outcome"), entries), level=3),
     ) or Markdown("The form has no button, key trigger or menu entry.")
+
+
+def _key_outcome(view: View, path: Path) -> Markdown:
+    if _only(view, path) == _NOTHING:
+        return Markdown("Nothing: the key is disabled.")
+    if _NAVIGATION.fullmatch(path.entry_point.symbol) and not path.database_writes:
+        return md.fill("Navigation: see {}.", view.section("section 6", "6"))
+    return _outcome(view, path)
 
 
 def _button(view: View, item: Item) -> Row:
@@ -138,31 +172,52 @@ def _menu_outcome(view: View, unit: str, submenu: str) -> Markdown:
 
 
 def _outcome(view: View, path: Path) -> Markdown:
-    return _cell(view, path, md.join(path.outcomes, "; ") or path.summary)
+    return _cell(view, path, path.summary)
 
 
 def processing(view: View) -> Markdown:
-    """Paths that call, read and write the same things share a row."""
-    alike = grouped(view.evidence.paths, lambda path: _data_access(view, path))
-    rows = [
-        (md.lines(map(view.path, paths)), *access) for access, paths in alike.items() if any(access)
-    ]
-    empty = "No path calls a routine or touches a table."
-    return md.table(("Entry points", "Calls", "Reads", "Writes"), rows, empty)
+    """The paths that query a block or write, and then the routines that paths call."""
+    alike = grouped(filter(_is_central, view.evidence.paths), _data_access)
+    paths = [(md.lines(map(view.path, group)), *access) for access, group in alike.items()]
+    routines = [row for unit in view.units.values() for row in _routine_rows(view, unit)]
+    return md.paragraphs(
+        md.titled(
+            "Paths that query a block or write",
+            md.table(("Entry points", "Reads", "Writes"), paths),
+            level=3,
+        ),
+        md.titled("Routines", md.table(("Routine", "Calls", "Reads", "Writes"), routines), level=3),
+    ) or Markdown("No path calls a routine, queries a block or writes.")
 
 
-def _data_access(view: View, path: Path) -> tuple[Markdown, ...]:
-    called = (
-        s.name for s in path.call_chain if s.kind in ("routine", "unresolved") and s.depth == 1
-    )
-    return (
-        md.codes(called),
-        md.codes(access.table for access in path.database_reads),
-        _writes(path.database_writes),
-    )
+def _is_central(path: Path) -> bool:
+    is_query = not path.entry_point.unit and path.entry_point.symbol == "EXECUTE_QUERY"
+    return is_query or bool(path.database_writes)
 
 
-def _writes(accesses: Iterable[TableAccess]) -> Markdown:
+def _data_access(path: Path) -> tuple[Markdown, Markdown]:
+    return md.codes(access.table for access in path.database_reads), _writes(path.database_writes)
+
+
+def _routine_rows(view: View, unit: Unit) -> Iterator[Row]:
+    """The form's own routines, and those of a library or the database that it reaches."""
+    if unit.kind not in ("procedure", "function", "package_body"):
+        return
+    calls = grouped(unit.calls, lambda call: record_key(call.locator))
+    reads = grouped(unit.reads, lambda read: record_key(read.locator))
+    writes = grouped(unit.writes, lambda write: record_key(write.locator))
+    for routine in unit.routines or [unit]:
+        key = routine.key
+        cells = (
+            md.codes(call.name for call in calls.get(key, [])),
+            md.codes(read.table for read in reads.get(key, [])),
+            _writes(writes.get(key, [])),
+        )
+        if any(cells) and (routine.reachable or unit.origin == "form"):
+            yield md.words(view.routine(key), "" if routine.reachable else "(not reached)"), *cells
+
+
+def _writes(accesses: Iterable[TableAccess | Write]) -> Markdown:
     return md.join(
         md.fill("{} ({})", md.code(table), [access.op for access in group])
         for table, group in grouped(accesses, lambda access: access.table).items()
@@ -170,28 +225,41 @@ def _writes(accesses: Iterable[TableAccess]) -> Markdown:
 
 
 def scenarios(view: View) -> Markdown:
-    rows = [row for path in view.evidence.paths if path.reachable for row in _scenarios(view, path)]
-    empty = "No path can be refused or changes the database."
-    return md.table(("Action", "Condition", "Outcome"), rows, empty)
+    """How each action that can change the database may end."""
+    reached = (path for path in view.evidence.paths if path.reachable and _stored(path))
+    alike = grouped(reached, lambda path: tuple(_endings(view, path)))
+    rows = [
+        (md.lines(md.code(entry_name(path)) for path in paths), condition, outcome)
+        for endings, paths in alike.items()
+        for condition, outcome in endings
+    ]
+    return md.table(("Action", "Condition", "Outcome"), rows, "No path changes the database.")
 
 
-def _scenarios(view: View, path: Path) -> Iterator[Row]:
-    """The ways a path can end. The rules are those of its own trigger and of what that calls."""
+def _endings(view: View, path: Path) -> Iterator[tuple[Markdown, Markdown]]:
     stops = [view.rules[key] for key in path.validations if view.rules[key].kind == "rejection"]
-    stored = _stored(path)
-    if stops:
-        places = _cell(view, path, view.places(rule.locator for rule in stops))
-        yield view.path(path), md.fill("A rule holds at {}", places), "Refused"
-    if stored:
-        given = [statement.text for statement in path.preconditions]
-        condition = md.join([*given, "no rule refuses it" if stops else ""], "; ")
-        action = md.code(entry_name(path)) if stops else view.path(path)
-        yield action, _cell(view, path, condition) or "Any", stored
+    if len(stops) <= _MOST_QUOTED:
+        yield from (
+            (md.code(rule.condition) or Markdown("always"), _refusal(rule)) for rule in stops
+        )
+    else:
+        yield (
+            md.fill("One of {} holds", view.path(path, f"{len(stops)} checks")),
+            Markdown("Refused"),
+        )
+    given = [statement.text.rstrip(".") for statement in path.preconditions]
+    condition = md.join([*given, "no check refuses it" if stops else ""], "; ")
+    yield _cell(view, path, condition) or Markdown("always"), _stored(path)
+
+
+def _refusal(rule: Rule) -> Markdown:
+    told = md.quoted(rule.message_text) or md.code(rule.message_code)
+    return md.words("Refused", md.optional("with {}", told))
 
 
 def _stored(path: Path) -> Markdown:
     ends = [
-        md.optional("May write {}", md.codes(access.table for access in path.database_writes)),
+        md.optional("Writes {}", _writes(path.database_writes)),
         "commits" if path.transaction.commits else "",
         "rolls back" if path.transaction.rolls_back else "",
     ]
@@ -205,12 +273,23 @@ def events(view: View) -> Markdown:
         (
             md.code(event),
             EVENTS.get(event, ""),
-            md.codes(path.entry_point.scope for path in paths),
+            _scopes(view, paths),
             [effect for path in paths for effect in _effects(path)],
         )
         for event, paths in sorted(by_event.items())
     ]
     return md.table(("Event", "Fires", "Handled on", "Effects"), rows, "The form has no trigger.")
+
+
+def _scopes(view: View, paths: list[Path]) -> Markdown:
+    """Items stand under their block."""
+    scopes = (path.entry_point.scope.partition(".") for path in paths)
+    return md.join(
+        md.words(md.code(block), md.optional("({})", [item for _, _, item in group]))
+        if all(item for _, _, item in group)
+        else md.codes("".join(scope) for scope in group)
+        for block, group in grouped(scopes, lambda scope: scope[0]).items()
+    )
 
 
 def _effects(path: Path) -> Iterator[str]:

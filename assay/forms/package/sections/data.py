@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from assay.forms.evidence import Block, RecordGroup, Relation
+import re
+
+from assay.forms.evidence import Block, Lov, RecordGroup, Relation
 from assay.forms.package import markdown as md
+from assay.forms.package.layout import SOURCE
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.mermaid import Edge, flowchart
 from assay.forms.package.sections import wording
 from assay.forms.package.view import View, grouped
 
 _QUERY_PROPERTIES = ("DEFAULT_WHERE", "ONETIME_WHERE", "ORDER_BY", "QUERY_DATA_SOURCE_NAME")
+_LONGEST_QUERY = 240  # A longer one reads better with its line breaks, in the decoded source.
 _DELETE_RULES = {
     "Non Isolated": "Refused while it has details (Non Isolated)",
     "Cascading": "Deletes its details (Cascading)",
@@ -71,35 +75,53 @@ def _relation(relation: Relation) -> Row:
     return (
         md.code(relation.master),
         md.code(relation.detail),
-        joins or md.code(relation.join_condition),
+        md.lines([joins, _as_written(relation)]),
         _DELETE_RULES.get(relation.delete_rule, relation.delete_rule),
         [timing, wording.flag(relation.prevents_masterless, "never without a master")],
     )
 
 
+def _as_written(relation: Relation) -> Markdown:
+    """The condition itself, unless the joins say just the same."""
+    written = re.findall(r"[\w$#.]+", relation.join_condition.upper())
+    plain = {part for join in relation.joins for key in join for part in (key, key.split(".")[-1])}
+    if relation.joins and plain.issuperset(set(written) - {"AND"}):
+        return md.NOTHING
+    return md.optional("written as {}", md.code(relation.join_condition))
+
+
 def lookups(view: View) -> Markdown:
     module = view.module
+    groups = {group.name: group for group in module.record_groups}
     lovs = [
         (
             md.words(md.code(lov.name), md.quoted(lov.title)),
-            [view.item(key) for key in lov.used_by],
-            md.code(lov.record_group),
+            md.codes(lov.used_by),
+            _rows(view, groups[lov.record_group]) if lov.record_group in groups else _unknown(lov),
             md.lines(
                 md.words(md.code(column.name), md.optional("→ {}", md.code(column.return_item)))
                 for column in lov.columns
             ),
-            wording.parent(lov.parent),
         )
         for lov in module.lovs
     ]
-    groups = [(md.code(g.name), _content(g), view.tables(g.tables)) for g in module.record_groups]
-    headings = ("LOV", "Attached to", "Record group", "Columns and return items", "Subclassed from")
+    listed = {lov.record_group for lov in module.lovs}
+    others = [(_rows(view, group),) for name, group in groups.items() if name not in listed]
+    headings = ("LOV", "Attached to", "Rows come from", "Columns and return items")
     return md.paragraphs(
-        md.titled("Lists of values", md.table(headings, lovs), level=3),
-        md.titled("Record groups", md.table(("Group", "Rows come from", "Reads"), groups), level=3),
+        md.table(headings, lovs),
+        md.titled("Other record groups", md.table(("Group and its rows",), others), level=3),
     ) or Markdown("The form declares no LOV and no record group.")
 
 
-def _content(group: RecordGroup) -> Markdown:
+def _unknown(lov: Lov) -> Markdown:
+    return md.join([md.code(lov.record_group), md.optional("from {}", wording.parent(lov.parent))])
+
+
+def _rows(view: View, group: RecordGroup) -> Markdown:
+    query = md.code(group.query)
+    if len(query) > _LONGEST_QUERY and group.unit in view.units:
+        query = view.link("a long query", SOURCE, view.anchors.routines[group.unit])
+        query = md.words(query, md.optional("on {}", view.tables(group.tables)))
     static = md.lines(md.code(", ".join(row)) for row in group.rows)
-    return md.code(group.query) or static or wording.parent(group.parent)
+    return md.join([md.code(group.name), query or static or wording.parent(group.parent)], ": ")

@@ -9,14 +9,14 @@ from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.sections import wording
 from assay.forms.package.view import View, basis_mark, grouped
 
-_HEADINGS = (
-    "Label", "Item", "Type", "Column", "Design CRUD", "Inherited", "Set at run time",
-    "Effective CRUD", "Notes",
-)  # fmt: skip
+_HEADINGS = ("Label", "Item", "Type", "Column", *wording.CRUD_HEADINGS, "Notes")
 # The properties that a reader wants beside a field. The item's record has them all.
 _NOTED_PROPERTIES = {
     "FormatMask": "format",
     "InitializeValue": "starts as",
+    "LowestAllowedValue": "at least",
+    "HighestAllowedValue": "at most",
+    "Formula": "is",
     "CopyValueFromItem": "copied from",
     "SynchronizedItemName": "mirrors",
 }
@@ -27,7 +27,7 @@ _CODE_ROLES = {"read": "from {}", "written": "to {}", "base": "{}"}
 def inventory(view: View) -> Markdown:
     regions = sorted(view.module.regions, key=lambda region: region.kind == "hidden")
     tables = [_region(view, region) for region in regions]
-    return md.paragraphs(*tables) or Markdown("The form has no item.")
+    return md.paragraphs(wording.CRUD_KEY, *tables) if tables else Markdown("The form has no item.")
 
 
 def _region(view: View, region: Region) -> Markdown:
@@ -39,21 +39,18 @@ def _region(view: View, region: Region) -> Markdown:
 def _field(view: View, item: Item) -> Row:
     return (
         item.label,
-        Markdown(md.target(view.anchors.items[item.key]) + md.code(item.key)),
+        md.code(item.key),
         _type(item),
         md.lines([_mapping(item.mapping), *map(_code_mapping, item.code_mappings)]),
-        wording.design_crud(item.crud),
-        wording.inherited_crud(item.crud),
-        wording.runtime_crud(item.crud),
-        wording.effective_crud(item.crud),
+        *wording.crud_cells(item.crud),
         md.join(_notes(item), "; "),
     )
 
 
 def _type(item: Item) -> str:
     holds = f"{item.data_type}({item.max_length})" if item.max_length else item.data_type
-    control = item.item_type.removesuffix(" Item") or "unknown"
-    return f"{control}, {holds}" if item.data_type else control
+    control = item.item_type.removesuffix(" Item") or "?"
+    return f"{control}, {holds}" if item.data_type and control != "Image" else control
 
 
 def _mapping(mapping: ColumnMapping | None) -> Markdown:

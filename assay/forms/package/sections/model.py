@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from assay.forms.evidence import TableUse
+from assay.forms.evidence import Statement, TableUse
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import DATABASE
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.mermaid import Edge, flowchart
-from assay.forms.package.view import View, database_objects, grouped, spaced
+from assay.forms.package.view import View, basis_mark, database_objects, grouped, spaced
 from assay.forms.plsql.ddl.records import Constraint, Synonym, Table, Trigger
 from assay.forms.plsql.ddl.records import View as DatabaseView
 
@@ -165,13 +165,20 @@ def defaults(view: View) -> Markdown:
     rows += [
         (
             md.fill("{} (audit)", md.code(name)),
-            md.lines(map(view.statement, audit.filled_by)) or Markdown("*nothing supplied*"),
+            _fillers(view, audit.filled_by) or Markdown("*nothing supplied*"),
         )
         for name, audit in audited.items()
     ]
     table = md.table(("Column", "Filled by"), rows)
     empty = "No column default and no audit column is known."
     return md.titled("Defaults and audit columns", table, level=3) or Markdown(empty)
+
+
+def _fillers(view: View, statements: list[Statement]) -> Markdown:
+    return md.lines(
+        md.words(text, basis_mark(basis), view.places((s.locator for s in group), linked=False))
+        for (text, basis), group in grouped(statements, lambda s: (s.text, s.basis)).items()
+    )
 
 
 def ddl_inventory(view: View) -> Markdown:

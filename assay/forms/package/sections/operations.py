@@ -13,6 +13,7 @@ from assay.forms.package.view import View, entry_name, record_key
 # Markdown renderers give up on lists that nest much deeper; a step says its depth from there on.
 _DEEPEST_INDENT = 8
 _LONGEST_LABEL = 160
+_HOW = {"sql": "at", "dynamic": "in dynamic SQL at", "implicit": "by Forms, for"}
 _STEP_KINDS = {
     "implicit_dml": "done by Forms",
     "database_trigger": "database trigger",
@@ -22,7 +23,16 @@ _STEP_KINDS = {
 
 
 def guide(view: View) -> Markdown:
-    parts = ("Paths", "Routines", "Declared Rules", "Items", "Coverage Exclusions", "Changes")
+    parts = (
+        "Paths",
+        "Routines",
+        "Declared Rules",
+        "Items",
+        "Variables",
+        "Gaps",
+        "Coverage Exclusions",
+        "Changes",
+    )
     return md.paragraphs(
         "A path lists all that one entry point can set off. What a routine does by itself is said "
         "once, in the routine's record.",
@@ -33,7 +43,7 @@ def guide(view: View) -> Markdown:
 def paths(view: View) -> Markdown:
     labels = {key: _rule_label(view, rule) for key, rule in view.rules.items()}
     for key, message in view.messages.items():
-        labels[key] = view.record(wording.message_words(message), key)
+        labels[key] = wording.message_words(message)
     for unit in view.units.values():
         labels.update((b.fact_id, view.routine(record_key(b.locator))) for b in unit.branches)
     groups = [
@@ -48,9 +58,12 @@ def paths(view: View) -> Markdown:
 
 
 def _rule_label(view: View, rule: Rule) -> Markdown:
+    """Enough to know it by. The routine's record, or the declared rules, have it in full."""
     words = md.quoted(rule.message_text) or md.code(rule.message_code) or md.text(rule.effect)
     brief = words if len(words) <= _LONGEST_LABEL else rule.kind
-    return md.fill("{} ({})", view.record(brief, rule.fact_id), md.code(str(rule.locator)))
+    return md.fill(
+        "{} ({})", brief, view.routine(record_key(rule.locator), md.code(str(rule.locator)))
+    )
 
 
 def _path(view: View, path: Path, labels: dict[str, Markdown]) -> Markdown:
@@ -84,7 +97,7 @@ def _path(view: View, path: Path, labels: dict[str, Markdown]) -> Markdown:
         ),
         ("Outcomes", md.join(path.outcomes, "; ")),
         ("Unresolved calls", md.codes(path.unresolved_calls)),
-        ("Gaps", view.open_gaps_among(path.gap_ids)),
+        ("Gaps", md.join(map(view.gap, view.open_gaps_among(path.gap_ids)), "; ")),
         ("Source", view.places(path.locators)),
         ("Confidence", [path.confidence, "" if path.reachable else "no supplied code fires it"]),
     ]
@@ -100,7 +113,7 @@ def _step(view: View, step: Step) -> str:
     key = step.name if step.name in view.anchors.routines else step.unit
     remarks = [
         _STEP_KINDS.get(step.kind, ""),
-        "" if step.via == "call" else step.via,
+        "" if step.via in ("call", "event") else step.via,
         f"line {step.line}" if step.line else "",
         f"depth {step.depth}" if step.depth > _DEEPEST_INDENT else "",
     ]
@@ -110,6 +123,6 @@ def _step(view: View, step: Step) -> str:
 
 def _accesses(view: View, accesses: list[TableAccess]) -> Markdown:
     return _sublist(
-        md.fill("{} {} ({}, {})", a.op, view.table(a.table), a.how, view.at(a.locator))
+        md.fill("{} {} ({} {})", a.op, view.table(a.table), _HOW[a.how], view.at(a.locator))
         for a in accesses
     )

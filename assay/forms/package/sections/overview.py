@@ -15,6 +15,7 @@ from assay.forms.package.layout import CHILDREN, MASTER
 from assay.forms.package.markdown import Markdown
 from assay.forms.package.outline import section_headings
 from assay.forms.package.sections import wording
+from assay.forms.package.sections.unknowns import tally
 from assay.forms.package.view import View, grouped, spaced
 
 _MOST_NAMED = 10
@@ -25,19 +26,6 @@ _RULE_NOUNS = {
     "derivation": ("computed value", "computed values"),
     "default": ("default", "defaults"),
     "constraint": ("declared limit", "declared limits"),
-}
-_UNKNOWN_NOUNS = {
-    "missing_ddl": ("database object with no DDL", "database objects with no DDL"),
-    "unresolved_call": ("routine with no source", "routines with no source"),
-    "missing_message_text": ("message with no text", "messages with no text"),
-    "conflicting_evidence": ("conflict", "conflicts"),
-    "runtime_only": ("thing known only at run time", "things known only at run time"),
-    "ambiguous_mapping": ("unclear mapping", "unclear mappings"),
-    "partial_parse": ("source read only in part", "sources read only in part"),
-    "unparseable": ("unreadable source", "unreadable sources"),
-    "binary_only": ("source held only as a binary", "sources held only as binaries"),
-    "source_missing": ("missing source", "missing sources"),
-    "extraction_uncovered": ("part that is not analysed", "parts that are not analysed"),
 }
 _TITLE_SOURCES = {"form": "", "window": "its window's title", "module_name": "the module's name"}
 
@@ -156,10 +144,7 @@ def _unknowns(view: View) -> Markdown:
     if not view.open_gaps:
         return Markdown("Nothing that the supplied sources point to is missing.")
     wanted = [md.code(source.name) for source in wanted_sources(view.evidence)]
-    kinds = grouped(view.open_gaps, lambda gap: str(gap.gap_kind))
-    counts = [
-        md.counted(len(kinds[k]), *nouns) for k, nouns in _UNKNOWN_NOUNS.items() if k in kinds
-    ]
+    counts = tally(view.open_gaps)
     first = md.optional("Fetch first: {}.", _named(view, wanted, "files", "21"))
     return md.words(md.fill("{}.", view.section(counts, "21")), first)
 

@@ -12,6 +12,7 @@ from assay.forms.package.markdown import Markdown
 from assay.forms.package.sections import wording
 from assay.forms.package.view import View, accesses, basis_mark, grouped, spaced
 
+_NAMED = {"read value": "Reads", "set value": "Sets", "uses built-in": "Built-ins"}
 _UNIT_STATUS = {
     "partial": "some statements could not be parsed",
     "empty": "it has no statement",
@@ -25,7 +26,7 @@ class _Fact(NamedTuple):
     locator: Locator
     kind: str
     what: object
-    condition: str = ""
+    condition: Markdown = md.NOTHING
 
 
 def records(view: View) -> Markdown:
@@ -59,7 +60,7 @@ def _unit(view: View, unit: Unit, rules: list[Rule]) -> Markdown:
 
 def _about(view: View, unit: Unit) -> Markdown:
     about = [
-        view.link(f"{unit.origin} {spaced(unit.kind)}", SOURCE, view.anchors.routines[unit.key]),
+        view.link(f"Source of this {spaced(unit.kind)}", SOURCE, view.anchors.routines[unit.key]),
         md.code(unit.signature),
         _UNIT_STATUS.get(unit.status, ""),
         md.optional("inherited from {}", md.code(unit.inherited_from)),
@@ -73,26 +74,38 @@ def _about(view: View, unit: Unit) -> Markdown:
 
 
 def _facts(facts: list[_Fact]) -> Markdown:
-    rows = [(fact.locator.line, fact.kind, fact.what, md.code(fact.condition)) for fact in facts]
-    return md.table(("Line", "Kind", "What", "Condition"), rows)
+    """Names that a routine merely uses come first, each kind on one line."""
+    rows = [(f.locator.line, f.kind, f.what, f.condition) for f in facts if f.kind not in _NAMED]
+    kinds = grouped(facts, lambda fact: fact.kind)
+    named = [(title, [f.what for f in kinds.get(kind, [])]) for kind, title in _NAMED.items()]
+    return md.paragraphs(md.labelled(named), md.table(("Line", "Kind", "What", "Condition"), rows))
 
 
 def _iter_facts(view: View, unit: Unit, rules: list[Rule]) -> Iterator[_Fact]:
     for branch in unit.branches:
-        yield _Fact(branch.locator, "branch", md.join(branch.actions, "; "), branch.condition)
+        yield _Fact(
+            branch.locator, "branch", md.join(branch.actions, "; "), md.code(branch.condition)
+        )
     for rule in rules:
-        yield _Fact(rule.locator, rule.kind, _rule_words(rule), rule.condition)
+        yield _Fact(rule.locator, rule.kind, _rule_words(rule), wording.rule_condition(rule))
     for message in (*unit.messages, *unit.indirect_messages):
         said = md.fill("{} through {}", wording.message_words(message), md.code(message.via))
-        yield _Fact(message.locator, "message", md.words(said, basis_mark(message.basis)))
+        yield _Fact(
+            message.locator,
+            "message",
+            md.words(said, basis_mark(message.basis)),
+            md.code(message.condition),
+        )
     for call in unit.calls:
         called = [view.routine(key, md.code(call.name)) for key in call.targets or [""]]
         yield _Fact(call.locator, "call", md.fill("{} ({})", called, spaced(call.resolution)))
     for change in unit.property_changes:
         parts = map(md.code, (change.target, change.property, change.value))
-        yield _Fact(change.locator, "property", md.fill("{} {} := {}", *parts), change.condition)
+        yield _Fact(
+            change.locator, "property", md.fill("{} {} := {}", *parts), md.code(change.condition)
+        )
     for use in unit.external_uses:
-        yield _Fact(use.locator, use.kind, md.codes([use.via, use.target]), use.condition)
+        yield _Fact(use.locator, use.kind, md.codes([use.via, use.target]), md.code(use.condition))
     yield from _iter_sql(view, unit)
     yield from _iter_names(unit)
 
@@ -112,20 +125,17 @@ def _iter_sql(view: View, unit: Unit) -> Iterator[_Fact]:
         columns = md.optional("({})", md.codes(write.columns))
         chosen = md.optional("by {}", md.codes(write.filter_columns))
         what = md.words(view.table(write.table), columns, chosen)
-        yield _Fact(write.locator, write.op, what, write.condition)
+        yield _Fact(write.locator, write.op, what, md.code(write.condition))
     for sequence in unit.sequences:
         yield _Fact(sequence.locator, "sequence", view.table(sequence.name))
 
 
 def _iter_names(unit: Unit) -> Iterator[_Fact]:
-    """A routine's built-ins and references, each kind in one row at its first line."""
-    for calls in grouped(unit.builtins, lambda call: call.locator.routine).values():
-        names = (f"{call.name}({call.target})" if call.target else call.name for call in calls)
-        yield _Fact(calls[0].locator, "built-ins, from here", md.codes(names))
-    for (_, access), uses in grouped(
-        unit.references, lambda r: (r.locator.routine, r.access)
-    ).items():
-        yield _Fact(uses[0].locator, f"{access}s, from here", md.codes(use.name for use in uses))
+    for call in unit.builtins:
+        name = f"{call.name}({call.target})" if call.target else call.name
+        yield _Fact(call.locator, "uses built-in", md.code(name))
+    for use in unit.references:
+        yield _Fact(use.locator, f"{use.access} value", md.code(use.name))
 
 
 def _rule_words(rule: Rule) -> Markdown:
@@ -135,7 +145,7 @@ def _rule_words(rule: Rule) -> Markdown:
 
 def declared_rules(view: View) -> Markdown:
     rows = [
-        (md.code(rule.subject), rule.kind, md.code(rule.condition), _rule_words(rule),
+        (md.code(rule.subject), rule.kind, wording.rule_condition(rule), _rule_words(rule),
          view.at(rule.locator))
         for rule in view.rules.values()
         if rule.locator.unit not in view.units

@@ -1,28 +1,23 @@
-"""Sections 12, 14, 17 and 18: rules, transactions, run-time state, messages and outside effects."""
+"""Sections 14, 17 and 18, and the end of 12: transactions, state, messages, outside effects."""
 
 from __future__ import annotations
 
-from assay.forms.evidence import DeleteDependency, Message, PropertyChange, Rule, Variable
+from collections.abc import Iterable
+
+from assay.forms.evidence import (
+    DeleteDependency,
+    Locator,
+    Message,
+    Note,
+    PropertyChange,
+    Variable,
+)
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import OPERATIONS
-from assay.forms.package.markdown import Markdown, Row
-from assay.forms.package.view import Anchors, View, basis_mark, grouped, record_key
+from assay.forms.package.markdown import Markdown
+from assay.forms.package.view import View, basis_mark, grouped, record_key
 
-LEDGER_COLUMNS = (
-    "Applies during", "Business condition", "Message code", "Message text", "Effect",
-    "Association basis", "Source",
-)  # fmt: skip
-_KINDS = {
-    "rejection": "Checks that can stop the user",
-    "confirmation": "Questions",
-    "notice": "Notices",
-    "derivation": "Computed values",
-    "default": "Defaults",
-    "constraint": "Declared limits",
-}
-# Four cells of this length keep a row below the self-check's limit.
-_LONGEST_CELL = 1000
-_LONGEST_REPEATED_CONDITION = 100
+_MOST_READERS = 6
 _OUTSIDE_KINDS = {
     "report": "report",
     "host": "operating-system command",
@@ -32,40 +27,6 @@ _OUTSIDE_KINDS = {
     "java": "Java",
     "native": "native code",
 }
-
-
-def ledger(view: View) -> Markdown:
-    kinds = grouped(view.rules.values(), lambda rule: str(rule.kind))
-    tables = [
-        md.titled(title, md.full_table(LEDGER_COLUMNS, [_rule(view, r) for r in kinds[k]]), level=3)
-        for k, title in _KINDS.items()
-        if k in kinds
-    ]
-    return md.paragraphs(*tables) or Markdown("No rule was found in the supplied sources.")
-
-
-def _rule(view: View, rule: Rule) -> Row:
-    def cell(content: object) -> Markdown:
-        piece = md.text(content)
-        return piece if len(piece) <= _LONGEST_CELL else _in_full(view, rule)
-
-    during = ", ".join(rule.applies_during) or "*not reached*"
-    return (
-        Markdown(md.target(Anchors.of_key(rule.fact_id)) + during),
-        cell(md.code(rule.condition)) or "always",
-        cell(md.code(rule.message_code)),
-        cell(md.quoted(rule.message_text)),
-        cell(rule.effect),
-        md.words(rule.association_basis, basis_mark(rule.basis)),
-        view.at(rule.locator),
-    )
-
-
-def _in_full(view: View, rule: Rule) -> Markdown:
-    label, key = "Too long for a row: see its record", record_key(rule.locator)
-    if key in view.anchors.routines:
-        return view.routine(key, label)
-    return view.link(label, OPERATIONS, "declared-rules")
 
 
 def saving_and_deleting(view: View) -> Markdown:
@@ -78,7 +39,7 @@ def saving_and_deleting(view: View) -> Markdown:
 def _transactions(view: View) -> Markdown:
     made = dict.fromkeys(s for path in view.evidence.paths for s in path.transaction.statements)
     rows = [
-        (text, view.places(statement.locator for statement in group))
+        (text, view.places(s.locator for s in group if s.locator.unit) or "Forms' own Save")
         for text, group in grouped(made, lambda statement: statement.text).items()
     ]
     return md.table(
@@ -113,27 +74,62 @@ def state(view: View) -> Markdown:
 def _property_changes(view: View) -> Markdown:
     changes = [change for unit in view.units.values() for change in unit.property_changes]
     alike = grouped(changes, lambda change: (change.target_kind, change.target, change.property))
-    rows = [
-        (md.words(kind, md.code(target)), md.code(name), _values(group), _setters(view, group))
-        for (kind, target, name), group in sorted(alike.items())
-    ]
-    return md.table(("Target", "Property", "Set to", "Set by"), rows)
+    rows, above = [], md.NOTHING
+    for (kind, target, name), group in sorted(alike.items()):
+        setters = _routines(change.locator for change in group)
+        values = md.codes(change.value for change in group)
+        rows.append(
+            (
+                _target(kind, target, group),
+                md.code(name),
+                values,
+                "same" if setters == above else setters,
+            )
+        )
+        above = setters
+    if not rows:
+        return md.NOTHING
+    records = view.link("routine's record", OPERATIONS, "routines")
+    return md.paragraphs(
+        md.fill("Each {} has the line and the condition of every change.", records),
+        md.table(("Target", "Property", "Set to", "Set by"), rows),
+    )
 
 
-def _values(changes: list[PropertyChange]) -> Markdown:
-    return md.codes(change.value for change in changes)
+def _target(kind: str, name: str, changes: list[PropertyChange]) -> Markdown:
+    is_absent = not changes[0].resolved and "{" not in name and kind in ("item", "block", "canvas")
+    return md.words(
+        "" if kind == "item" else kind, md.code(name), "(not found)" if is_absent else ""
+    )
 
 
-def _setters(view: View, changes: list[PropertyChange]) -> Markdown:
-    return md.join(map(view.routine, dict.fromkeys(record_key(c.locator) for c in changes)))
+def _routines(locators: Iterable[Locator]) -> Markdown:
+    return md.codes(record_key(locator) or str(locator) for locator in locators)
 
 
 def _variables(view: View) -> Markdown:
     rows = [
-        (md.code(v.name), _declaration(v), view.places(v.set_at), view.places(v.read_at))
+        (md.code(v.name), _declaration(v), _routines(v.set_at), _readers(view, v))
         for v in (*view.module.parameters, *view.module.globals)
     ]
-    return md.table(("Variable", "Declared", "Set at", "Read at"), rows)
+    return md.table(("Variable", "Declared", "Set by", "Read by"), rows)
+
+
+def _readers(view: View, variable: Variable) -> Markdown:
+    """What is read all over the form, such as the user's name, has its readers in the details."""
+    readers = {record_key(locator) for locator in variable.read_at}
+    if len(readers) <= _MOST_READERS:
+        return _routines(variable.read_at)
+    return view.link(f"{len(readers)} routines", OPERATIONS, "variables")
+
+
+def variable_records(view: View) -> Markdown:
+    rows = [
+        (md.code(v.name), view.places(v.set_at), view.places(v.read_at))
+        for v in (*view.module.parameters, *view.module.globals)
+    ]
+    empty = "The form has no parameter and uses no global."
+    return md.table(("Variable", "Set at", "Read at"), rows, empty)
 
 
 def _declaration(variable: Variable) -> Markdown:
@@ -142,36 +138,41 @@ def _declaration(variable: Variable) -> Markdown:
 
 
 def messages(view: View) -> Markdown:
-    headings = ("Code", "Text", "Severity", "Condition", "Reached", "Source")
+    """A text that is shown in several places has one row."""
     bound = grouped(view.messages.values(), lambda message: message.rule_id in view.rules)
-    tables = [
-        md.titled(title, md.table(headings, [_message(view, m) for m in bound[tied]]), level=3)
-        for tied, title in ((True, "Tied to a rule"), (False, "Not tied to a rule"))
-        if tied in bound
-    ]
-    found = md.paragraphs(*tables) or "No message was found in the supplied code."
-    return md.paragraphs(found, md.titled("Alerts", _alerts(view), level=3))
-
-
-def _message(view: View, message: Message) -> Row:
-    words = md.quoted(message.text) or Markdown("*text not supplied*")
-    condition = md.code(message.condition)
-    if message.rule_id in view.rules and len(condition) > _LONGEST_REPEATED_CONDITION:
-        condition = view.record("see the rule", message.rule_id)
-    return (
-        md.code(message.code),
-        Markdown(md.target(Anchors.of_key(message.fact_id)) + md.words(words, _via(message))),
-        message.severity,
-        condition or "always",
-        "yes" if message.reachable else Markdown("**no**"),
-        view.at(message.locator),
+    inferred = md.codes(m.via for m in view.messages.values() if m.basis != "fact")
+    ledger = md.fill("Their conditions are in the {}.", view.section("rule ledger", "12"))
+    found = md.paragraphs(
+        md.optional(
+            "*Inferred* marks a text given to a routine whose source is missing: {}.", inferred
+        ),
+        md.titled("Tied to a rule", ledger, _catalogue(view, bound.get(True, []), True), level=3),
+        md.titled("Not tied to a rule", _catalogue(view, bound.get(False, []), False), level=3),
+    )
+    return md.paragraphs(
+        found or "No message was found in the supplied code.",
+        md.titled("Alerts", _alerts(view), level=3),
     )
 
 
-def _via(message: Message) -> Markdown:
-    if message.basis == "fact":
-        return md.NOTHING
-    return md.fill("*(inferred from a call of {})*", md.code(message.via))
+def _catalogue(view: View, messages: list[Message], tied: bool) -> Markdown:
+    alike = grouped(
+        messages,
+        lambda m: (m.code, m.text, m.severity, m.basis, m.reachable, "" if tied else m.condition),
+    ).values()
+    sources = view.sources([[message.locator for message in group] for group in alike])
+    rows = [
+        (
+            md.code(message.code),
+            md.words(md.quoted(message.text) or Markdown("*no text*"), basis_mark(message.basis)),
+            message.severity,
+            "" if tied else md.code(message.condition) or "always",
+            "yes" if message.reachable else Markdown("**no**"),
+            source,
+        )
+        for (message, *_), source in zip(alike, sources)
+    ]
+    return md.table(("Code", "Text", "Severity", "Condition", "Reached", "Source"), rows)
 
 
 def _alerts(view: View) -> Markdown:
@@ -201,6 +202,12 @@ def characteristics(view: View) -> Markdown:
 def notes(view: View, *topics: str) -> Markdown:
     found = [note for topic, group in view.notes.items() if topic in topics for note in group]
     return md.bullets(
-        md.words(note.text, basis_mark(note.basis), md.optional("({})", view.places(note.locators)))
+        md.words(
+            note.text, basis_mark(note.basis), md.optional("({})", view.places(_unnamed(note)))
+        )
         for note in found
     )
+
+
+def _unnamed(note: Note) -> list[Locator]:
+    return [at for at in note.locators if at.unit or str(at) not in note.text]

@@ -38,6 +38,7 @@ def windows(view: View) -> Markdown:
     labels = {(page.canvas, page.name): page.label for page in module.tab_pages}
     shown = (region for region in module.regions if region.kind not in _UNSEEN)
     places = grouped(shown, lambda region: (region.window, region.canvas, region.tab_page))
+    order = {window: n for n, window in enumerate(dict.fromkeys(key[0] for key in places))}
     rows = [
         (
             md.words(md.quoted(titles.get(window)), md.code(window)),
@@ -45,15 +46,14 @@ def windows(view: View) -> Markdown:
             md.words(md.quoted(labels.get((canvas, page))), md.code(page)),
             [view.region(region.key) for region in regions],
         )
-        for (window, canvas, page), regions in places.items()
+        for (window, canvas, page), regions in sorted(places.items(), key=lambda p: order[p[0][0]])
     ]
     return md.table(("Window", "Canvas", "Tab", "Regions"), rows, "No item is on a canvas.")
 
 
 def structure(view: View) -> Markdown:
     module = view.module
-    relations = [md.fill("{} ({} to {})", *map(md.code, (r.name, r.master, r.detail)))
-                 for r in module.relations]  # fmt: skip
+    relations = [md.code(relation.name) for relation in module.relations]
     uses = (use for unit in view.units.values() for use in unit.external_uses)
     called = [md.code(use.resolved_module or use.target) for use in uses if use.kind == "form"]
     parts = [
@@ -107,19 +107,12 @@ def _blocks(view: View) -> Markdown:
 
 def _block_permissions(view: View) -> Markdown:
     rows = [
-        (
-            md.code(block.name),
-            wording.design_crud(block.crud),
-            wording.inherited_crud(block.crud),
-            wording.runtime_crud(block.crud),
-            wording.effective_crud(block.crud),
-            wording.crud_reasons(block.crud),
-        )
+        (md.code(block.name), *wording.crud_cells(block.crud), wording.crud_reasons(block.crud))
         for block in view.module.blocks
-        if block.crud
+        if block.crud and block.database_block is not False
     ]
-    headings = ("Block", "Design CRUD", "Inherited", "Set at run time", "Effective CRUD", "Why")
-    return md.table(headings, rows)
+    table = md.table(("Block", *wording.CRUD_HEADINGS, "Why"), rows)
+    return md.paragraphs(wording.CRUD_KEY, table) if table else md.NOTHING
 
 
 def _windows(view: View) -> Markdown:

@@ -4,45 +4,49 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from assay.forms.evidence import ColumnMapping, CrudOp, Message, Parent, Permission
+from assay.forms.evidence import ColumnMapping, CrudOp, Message, Parent, Permission, Rule
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown
 
 Crud = Mapping[CrudOp, Permission]
 
-_EFFECTIVE = {"yes": "{}", "conditional": "{} (conditional)", "unknown": "{} (unknown)"}
-_DECLARED = {"yes": "{}", "no": "no {}"}
+CRUD_HEADINGS = ("Design CRUD", "Inherited", "Set at run time", "Effective CRUD")
+CRUD_KEY = Markdown(
+    "Q, I, U and D are query, insert, update and delete. In the design and inherited columns, `-U` "
+    "forbids one and a dash declares nothing. `U*` depends on code (section 14), and `U?` on a "
+    "source that is missing."
+)
+
+_EFFECTIVE = {"yes": "{}", "conditional": "{} (as code allows)", "unknown": "perhaps {}"}
+_LETTERS = {"yes": "{}", "conditional": "{}*", "unknown": "{}?"}
+_DECLARED = {"yes": "{}", "no": "-{}", "unknown": "{}?"}
 
 
-def design_crud(crud: Crud) -> str:
-    """What the object itself declares."""
-    declared = [_DECLARED[p.design].format(op) for op, p in crud.items() if p.design != "unset"]
-    return ", ".join(declared) or ("not set" if crud else "")
+def _letters(standings: Mapping[CrudOp, str], patterns: Mapping[str, str]) -> str:
+    shown = (patterns[s].format(op[0].upper()) for op, s in standings.items() if s in patterns)
+    return " ".join(shown)
 
 
-def inherited_crud(crud: Crud) -> str:
-    known = [
-        _DECLARED[p.inherited].format(op) for op, p in crud.items() if p.inherited in _DECLARED
-    ]
-    unknown = [op for op, p in crud.items() if p.inherited == "unknown"]
-    if unknown:
-        known.append("unknown" if len(unknown) == len(crud) else f"{', '.join(unknown)} unknown")
-    return ", ".join(known)
+def crud_cells(crud: Crud) -> tuple[object, ...]:
+    """Design-time, inherited, changed at run time, and effective, each by itself."""
+    if not crud:
+        return "", "", "", ""
+    inherited = {op: permission.inherited for op, permission in crud.items()}
+    return (
+        md.code(_letters({op: p.design for op, p in crud.items()}, _DECLARED)) or "–",
+        "?" if set(inherited.values()) == {"unknown"} else md.code(_letters(inherited, _DECLARED)),
+        md.code(" ".join(op[0].upper() for op, p in crud.items() if p.runtime)),
+        md.code(_letters({op: p.effective for op, p in crud.items()}, _LETTERS)) or "none",
+    )
 
 
 def effective_crud(crud: Crud) -> str:
-    """What a user can do, with operations of one standing together."""
+    """What a user can do, in words, with operations of one standing together."""
     standings = []
     for standing, pattern in _EFFECTIVE.items():
         if operations := [op for op, p in crud.items() if p.effective == standing]:
             standings.append(pattern.format(", ".join(operations)))
-    return "; ".join(standings) or ("none" if crud else "")
-
-
-def runtime_crud(crud: Crud) -> Markdown:
-    """The properties that code changes. Section 14 says where."""
-    changed = (override.property for p in crud.values() for override in p.runtime)
-    return md.codes(changed)
+    return "; ".join(standings) or "nothing"
 
 
 def crud_reasons(crud: Crud) -> Markdown:
@@ -79,3 +83,8 @@ def column(mapping: ColumnMapping) -> Markdown:
 
 def message_words(message: Message) -> Markdown:
     return md.words(md.code(message.code), md.quoted(message.text)) or Markdown("*no text*")
+
+
+def rule_condition(rule: Rule) -> Markdown:
+    """The condition, and what its variables hold."""
+    return md.lines([md.code(rule.condition), md.optional("where {}", md.join(rule.terms, "; "))])

@@ -1,0 +1,162 @@
+"""The rule ledger of section 12. Rules that differ only in their place share a row."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from assay.forms.evidence import Locator, Rule
+from assay.forms.package import markdown as md
+from assay.forms.package.layout import OPERATIONS
+from assay.forms.package.markdown import Markdown
+from assay.forms.package.sections import wording
+from assay.forms.package.view import OPERATION_ORDER, View, basis_mark, grouped, record_key
+
+_COLUMNS = (
+    "Applies during", "Business condition", "Message code", "Message text", "Effect",
+    "Association basis", "Source",
+)  # fmt: skip
+_KINDS = {
+    "rejection": "Checks that can stop the user",
+    "confirmation": "Questions",
+    "notice": "Notices",
+    "derivation": "Computed values",
+    "default": "Defaults",
+    "constraint": "Declared limits",
+}
+# A property that section 8 shows beside each item: what it means, said once for them all.
+_ITEM_PROPERTIES = {
+    "property Required": ("the item is empty", "Forms demands a value."),
+    "property InitializeValue": ("", "The item starts with the value that section 8 shows."),
+    "property CopyValueFromItem": ("", "The item is copied from the one that section 8 names."),
+    "property ListItemElement": ("", "The item offers the values that section 8 lists."),
+}
+_ALWAYS = Markdown("always")
+_UNREACHED = Markdown("*not reached*")
+_MOST_APART = 8  # Up to this many items, each keeps a row of its own.
+# These keep a row below the self-check's limit.
+_LONGEST_CELL = 800
+_LONGEST_SOURCE = 1000
+_LINK_LENGTH = 50
+# Past this many characters of silent assignments, the routines that have most get a row each.
+_MOST_ASSIGNED = 24_000
+
+
+class _Entry(NamedTuple):
+    """A row, apart from when it applies and where it is written."""
+
+    condition: Markdown
+    code: Markdown
+    text: Markdown
+    effect: Markdown
+    basis: Markdown
+
+
+def rules(view: View) -> Markdown:
+    entries = {key: _entry(view, rule) for key, rule in view.rules.items()}
+    entries.update(_shared_properties(view))
+    entries.update(_bulky_routines(view))
+    kinds = grouped(view.rules.values(), lambda rule: str(rule.kind))
+    tables = [
+        md.titled(title, _table(view, kinds[kind], entries), level=3)
+        for kind, title in _KINDS.items()
+        if kind in kinds
+    ]
+    return md.paragraphs(*tables) or Markdown("No rule was found in the supplied sources.")
+
+
+def _table(view: View, rules: list[Rule], entries: dict[str, _Entry]) -> Markdown:
+    """What the user is told comes first, and what no entry point reaches last."""
+    ranked = sorted(rules, key=lambda rule: (not rule.applies_during, not rule.message_ids))
+    alike = grouped(ranked, lambda rule: (_during(rule), entries[rule.fact_id]))
+    rows = [
+        (during, entry, places)
+        for (during, entry), group in alike.items()
+        for places in _batches([rule.locator for rule in group])
+    ]
+    sources = view.sources([places for _, _, places in rows])
+    cells = [(during, *entry, source) for (during, entry, _), source in zip(rows, sources)]
+    return md.full_table(_COLUMNS, cells)
+
+
+def _during(rule: Rule) -> Markdown:
+    return md.join(op for op in OPERATION_ORDER if op in rule.applies_during) or _UNREACHED
+
+
+def _batches(locators: list[Locator]) -> list[list[Locator]]:
+    batches: list[list[Locator]] = [[]]
+    length = 0
+    for locator in locators:
+        is_known = bool(batches[-1]) and locator.unit == batches[-1][-1].unit != ""
+        added = 6 if is_known else len(str(locator)) + (_LINK_LENGTH if locator.unit else 4)
+        if batches[-1] and length + added > _LONGEST_SOURCE:
+            batches.append([])
+            length = 0
+        batches[-1].append(locator)
+        length += added
+    return batches
+
+
+def _entry(view: View, rule: Rule) -> _Entry:
+    def cell(content: object) -> Markdown:
+        piece = md.text(content)
+        return (
+            piece if len(piece) <= _LONGEST_CELL else _in_full(view, rule, "long: see its record")
+        )
+
+    condition = wording.rule_condition(rule)
+    return _Entry(
+        cell(condition if len(condition) <= _LONGEST_CELL else md.code(rule.condition)) or _ALWAYS,
+        cell(md.code(rule.message_code)),
+        cell(md.quoted(rule.message_text)),
+        cell(rule.effect),
+        md.words(rule.association_basis, basis_mark(rule.basis)),
+    )
+
+
+def _in_full(view: View, rule: Rule, label: str) -> Markdown:
+    key = record_key(rule.locator)
+    if key in view.anchors.routines:
+        return view.routine(key, label)
+    return view.link(label, OPERATIONS, "declared-rules")
+
+
+def _shared_properties(view: View) -> dict[str, _Entry]:
+    facts = (rule for rule in view.rules.values() if rule.basis == "fact")
+    entries = {}
+    for basis, group in grouped(facts, lambda rule: rule.association_basis).items():
+        if basis in _ITEM_PROPERTIES and len(group) > _MOST_APART:
+            condition, effect = map(md.text, _ITEM_PROPERTIES[basis])
+            entry = _Entry(condition or _ALWAYS, md.NOTHING, md.NOTHING, effect, md.text(basis))
+            entries.update({rule.fact_id: entry for rule in group})
+    return entries
+
+
+def _bulky_routines(view: View) -> dict[str, _Entry]:
+    """For a routine of many assignments, one row that names the items and links to its record."""
+
+    def bulk(rules: list[Rule]) -> int:
+        return sum(len(rule.condition) + len(rule.effect) for rule in rules)
+
+    silent = [
+        rule
+        for rule in view.rules.values()
+        if rule.kind in ("derivation", "default") and rule.locator.unit and not rule.message_ids
+    ]
+    excess = bulk(silent) - _MOST_ASSIGNED
+    routines = grouped(silent, lambda rule: (record_key(rule.locator), rule.kind))
+    entries = {}
+    for group in sorted(routines.values(), key=bulk, reverse=True):
+        if excess > 0 and len(group) > 1:
+            excess -= bulk(group)
+            entries.update(dict.fromkeys((r.fact_id for r in group), _assignments(view, group)))
+    return entries
+
+
+def _assignments(view: View, rules: list[Rule]) -> _Entry:
+    unit, routine = view.units[rules[0].locator.unit], rules[0].locator.routine
+    uses = (use for use in unit.references if use.locator.routine == routine)
+    involved = {item for rule in rules for item in rule.items}
+    named = md.join(use.name for use in uses if use.access == "set" and use.name in involved)
+    record = _in_full(view, rules[0], f"{len(rules)} assignments, each with its own")
+    effect = md.fill("Sets {}.", named if 0 < len(named) <= 2 * _LONGEST_CELL else "items")
+    return _Entry(record, md.NOTHING, md.NOTHING, effect, Markdown("assignment"))
