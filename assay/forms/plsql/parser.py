@@ -53,9 +53,11 @@ def parse_expression(text: str) -> s.Expression:
     return expression
 
 
-def parse_sql(text: str) -> s.Sql:
-    """One SQL statement or query."""
-    return _whole(Scan(Tokens(text), 0))
+def parse_sql(text: str, *, trace_outputs: bool = False) -> s.Sql:
+    """One SQL statement or query. Following its outputs into inline views is slow, so optional."""
+    scan = Scan(Tokens(text), 0)
+    scan.traces_outputs = trace_outputs
+    return _whole(scan)
 
 
 def parse_clause(text: str, table: str | None = None, alias: str | None = None) -> s.Sql:

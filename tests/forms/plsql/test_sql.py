@@ -78,6 +78,12 @@ def test_values_targets_and_binds_stay_apart():
     assert [[each.name for each in kind] for kind in found] == [["B.A"], ["B.ID"], ["Q"], ["PKG.F"]]
 
 
+def test_an_output_is_traced_through_the_queries_under_it():
+    text = "WITH w AS (SELECT t.a b FROM t, u) SELECT c INTO :x FROM (SELECT b c FROM w);"
+    (output,) = statements(parse_unit(text))[0].outputs
+    assert (output.name, output.column.tables, output.column.name) == ("C", ("T",), "A")
+
+
 def test_a_cursor_s_lock_and_its_current_row_are_noted():
     query, update = statements(
         parse_unit(

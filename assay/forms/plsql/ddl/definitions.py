@@ -66,7 +66,7 @@ def _view(read: Statement, options: Set[str]) -> r.View:
     ):
         read.at += 1
     text = read.tokens.text(start, read.at)
-    query = parse_sql(text)
+    query = parse_sql(text, trace_outputs=True)
     if query.problem:
         read.report(read.part(start, read.at), query.problem)
     return r.View(

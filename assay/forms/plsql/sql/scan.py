@@ -36,6 +36,7 @@ class Scan(Values):
         self.with_names: dict[str, Source] = {}
         self.with_clause: Span = (0, 0)
         self.outputs: list[Span] | None = None
+        self.traces_outputs = True
         self.into: int | None = None
         self.where: Span | None = None
         self.current_of: str | None = None

@@ -86,7 +86,7 @@ class _Uses:
         self.names: dict[str, s.Name] = {}
         self.sequences: dict[str, s.Name] = {}
         self._ends: dict[int, int] = {}
-        self._output_starts = {start for start, _ in scan.outputs or ()}
+        self._output_starts = {start for start, _ in scan.outputs or () if scan.traces_outputs}
         self._binds = dict(scan.binds)
         self._selected: dict[Scope, dict[str, bool]] = {}
         self._qualifiers: dict[Scope, dict[str, Source]] = {}
