@@ -11,15 +11,29 @@ if TYPE_CHECKING:
     from assay.html.api import infer, review
     from assay.html.graph import write_graph
     from assay.html.literals import detect_data_shaped_literal
+    from assay.html.reissue.api import bind, rebind, verify, write_values
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            "bind": "reissue.api",
             "detect_data_shaped_literal": "literals",
             "infer": "api",
+            "rebind": "reissue.api",
             "review": "api",
+            "verify": "reissue.api",
             "write_graph": "graph",
+            "write_values": "reissue.api",
         },
     )
 
-__all__ = ["detect_data_shaped_literal", "infer", "review", "write_graph"]
+__all__ = [
+    "bind",
+    "detect_data_shaped_literal",
+    "infer",
+    "rebind",
+    "review",
+    "verify",
+    "write_graph",
+    "write_values",
+]

@@ -16,6 +16,7 @@ from assay.html.dom import collector_paused, read_document
 from assay.html.graph import build_graph, summarise, write_graph
 from assay.html.options import add_decisions_option, add_infer_options, option_files, options_from
 from assay.html.paths import PathGuard
+from assay.html.reissue.commands import add_reissue_commands
 from assay.html.structure import Options, Structure, analyse
 from assay.html.structure.rules import CLASSES
 
@@ -49,6 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     _add_files(review, "PAGE.html", "the page to write")
     add_decisions_option(review)
+    add_reissue_commands(commands)
     return parser
 
 

@@ -157,9 +157,11 @@ def _finish(builder: Builder) -> None:
     reach_body(builder)
     if builder.mode in (AFTER_BODY, AFTER_AFTER_BODY, AFTER_AFTER_FRAMESET):
         for name in ("body", "html"):
-            if name in builder.late_end_tags and builder.stack.has(name):
+            # Foreign elements can open after the end tag, and leave the mode as it is.
+            late = builder.late_end_tags.get(name)
+            if late and builder.stack.has(name) and builder.stack.current.start <= late.start:
                 element = builder.stack.at(builder.stack.top(name))
-                builder.at, builder.to = builder.late_end_tags[name]
+                builder.at, builder.to = late
                 builder.closing = name
                 builder.pop_through(builder.stack.rank[element])
         builder.at = builder.to = len(builder.source)

@@ -94,6 +94,11 @@ def test_spans_lead_back_to_the_source():
         check_spans(source[:cut] + dice.choice(["", "", *"\0<>\"'&/\r"]) + source[cut:])
 
 
+@pytest.mark.parametrize("source", ["<svg></body><svg>", "<math></html><rb><input>"])
+def test_an_element_opened_after_the_end_of_the_body_has_a_span(source):
+    check_spans(source)
+
+
 def test_an_elements_span_takes_in_its_end_tag_if_it_has_one():
     source = "<body><ul><li>a<li>b</li></ul><h1>c</h2>\n</body>\n</html>\n"
     spans = [source[element.start : element.end] for element in parse(source).elements[2:]]

@@ -1,0 +1,254 @@
+"""A period's values set against a plan: what each place is to read, and what is still lacking.
+
+No document is needed for this, so `rebind` and `verify` start from the same reading of the values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+from assay.core.diagnostics import Diagnostic
+from assay.html.reissue import plan as records
+from assay.html.reissue.lines import squeezed
+from assay.html.reissue.moments import moment, respell, shifted
+from assay.html.reissue.numbers import MAX_DIGITS, Format
+from assay.html.reissue.plan import PERIOD, SOURCE_PERIOD, Field, Group, Part, Plan, Slot
+from assay.html.reissue.values import Address, File, Value, Values, Word
+from assay.html.structure import NEEDS_REVIEW, REGENERATE
+
+_ENTER = "enter one, or mark it keep"
+
+
+class Filled(NamedTuple):
+    field: Field
+    parts: tuple[Part, ...]  # With the new texts.
+    settled: bool  # Its words were rewritten in the values, or marked keep.
+    waiting: bool  # Some of it stays as it was, for lack of content or of a decision.
+    faulty: bool  # One of `Filling.problems` concerns it.
+
+
+class Filling:
+    """`unbound` and `doubts` give, by node, the keys that would settle it."""
+
+    def __init__(self, plan: Plan, values: Values) -> None:
+        self.plan = plan
+        self.values = values
+        self.problems: dict[str, Diagnostic] = {}  # By key.
+        self.unbound: dict[str, list[str]] = {}
+        self.doubts: dict[str, list[str]] = {}
+        self.blank: set[str] = set()  # Keys of `unbound` and `doubts` that are there, and empty.
+        self.kept: set[str] = set()
+        self._olds = records.old_texts(plan)
+        self._asked = {PERIOD, SOURCE_PERIOD}
+        self._faults = 0
+        self.label, self.source = self._period()
+        self.files = {each.node: self._file(each.node, each.key) for each in plan.resources}
+        self.fields = [self._fill(field) for field in plan.fields]
+        self.rows = {group.key: self._rows(group) for group in plan.groups}
+        for sign in plan.signs:
+            if self._get(sign.key) is not Word.KEEP and self._class(sign.node) == NEEDS_REVIEW:
+                self._wait(sign.node, [sign.key])
+        given = [*values.bindings, *values.rows]
+        self.unknown = [key for key in given if key not in self._asked]
+
+    def stated_period(self, old: str) -> str | None:
+        """What a `data-period` becomes. None if it is another period that cannot be moved on."""
+        label, source, _ = self.plan.period
+        if old == (source or label):
+            return self.source
+        if self.source == (source or label):
+            return old
+        return self.label if old == label else shifted(old, moment(source), moment(self.source))
+
+    def _period(self) -> tuple[str | None, str | None]:
+        """One of the two spellings is enough: the other follows it, unless it was changed too."""
+        old, old_source = self.plan.period.label, self.plan.period.source or self.plan.period.label
+        if old is None or old_source is None:
+            return None, None
+        label = self._text(PERIOD, old, "the report", Format([old], self.plan.habits))
+        source = self.values.bindings.get(SOURCE_PERIOD)
+        if isinstance(source, (str, Decimal)) and source not in ("", old_source):
+            return label, str(source)
+        return label, old_source if label == old else respell(old_source, moment(label)) or label
+
+    def _class(self, node: str) -> str:
+        return self.plan.bindings[node].rebind_class
+
+    def _get(self, key: str) -> Value | None:
+        self._asked.add(key)
+        return self.values.bindings.get(key)
+
+    def _is_given(self, key: str) -> bool:
+        value = self._get(key)
+        blank = isinstance(value, str) and not value.strip()
+        return not blank and value not in (None, Word.UNDECIDED, File(""))
+
+    def _wait(self, node: str, keys: Iterable[str]) -> None:
+        waiting = self.doubts if self._class(node) == NEEDS_REVIEW else self.unbound
+        for key in keys:
+            waiting.setdefault(node, []).append(key)
+            self.blank.update([key] if isinstance(self._get(key), str) else [])
+
+    def _refuse(self, key: str, code: str, cause: str, remedy: str) -> None:
+        self._faults += 1
+        line = self.values.lines.get(key, 0)
+        self.problems.setdefault(key, Diagnostic(self.values.file, line, code, cause, remedy))
+
+    def _fill(self, field: Field) -> Filled:
+        faults, wanted = self._faults, field.wanted
+        wanted, settled = self._wording(field) if field.wording else (wanted, False)
+        self._asked.update(slot.key for slot in records.slots(field.wanted))
+        idle = [] if settled else self._idle_keys(field)
+        if idle:
+            self._wait(field.node, idle)
+        if field.node in self.unbound:
+            idle.append(PERIOD)  # What waits for its content must not pass for this period's.
+        parts: list[Part] = []
+        waiting = bool(idle)
+        for part in wanted:
+            if isinstance(part, Slot) and part.key not in idle:
+                if self._class(part.node) != NEEDS_REVIEW or self._is_decided(part):
+                    part = part._replace(text=self._slot_text(part))
+                elif not settled or self._get(part.key) == "":
+                    self._wait(part.node, [part.key])
+                    waiting = True
+            parts.append(part)
+        if field.wording and not settled and not idle:
+            if self._class(field.node) == NEEDS_REVIEW:
+                self._wait(field.node, [field.wording])
+                waiting = True
+            elif self._get(field.wording) == "":
+                cause = f"{field.wording}, at {self._anchor(field.node)}, is empty"
+                self._refuse(field.wording, "empty-value", cause, "rewrite it, or mark it keep")
+        return Filled(field, tuple(parts), settled, waiting, self._faults > faults)
+
+    def _is_decided(self, slot: Slot) -> bool:
+        return slot.key == PERIOD or self._is_given(slot.key)
+
+    def _wording(self, field: Field) -> tuple[tuple[Part, ...], bool]:
+        key = str(field.wording)
+        value = self._get(key) if self._is_given(key) else None
+        if value is Word.KEEP:
+            self.kept.add(key)
+        elif value is Word.EMPTY:
+            return (), True
+        elif isinstance(value, (File, Address)):
+            self._refuse(key, "bad-value", f"{key} takes text", "write the passage in its place")
+        elif value is not None and squeezed(str(value)) != squeezed(
+            records.template_of(field.wanted)
+        ):
+            return records.parse_template(str(value), field, self._olds), True
+        return field.wanted, value is Word.KEEP
+
+    def _idle_keys(self, field: Field) -> list[str]:
+        """The keys of a part that is to be regenerated, if none of them has a value."""
+        keys = [
+            slot.key
+            for slot in records.slots(field.wanted)
+            if slot.key != PERIOD and self._class(slot.node) == REGENERATE
+        ]
+        return [] if any(map(self._is_given, keys)) else keys
+
+    def _anchor(self, node: str) -> str:
+        return self.plan.bindings[node].anchor.selector
+
+    def _slot_text(self, slot: Slot) -> str:
+        old_label, label = self.plan.period.label, self.label
+        follows = slot.key in self.plan.period.aliases and (
+            not self._is_given(slot.key) or self._get(slot.key) == old_label
+        )
+        if label is not None and (slot.key == PERIOD or follows):
+            self._faults += PERIOD in self.problems
+            if label == old_label:
+                return slot.text or label
+            return label if slot.text == old_label else respell(slot.text, moment(label)) or label
+        if slot.key == SOURCE_PERIOD and self.source:
+            return self.source
+        if slot.text and self._get(slot.key) == self._olds.get(slot.key):
+            return slot.text  # The key is unchanged, however this place shows it.
+        return self._text(
+            slot.key, slot.text, self._anchor(slot.node), Format([], self.plan.habits)
+        )
+
+    def _text(self, key: str, old: str, place: str, numbers: Format) -> str:
+        return self._written(key, self._get(key), old, place, numbers)
+
+    def _written(self, key: str, value: Value | None, old: str, place: str, numbers: Format) -> str:
+        """The text for a value. Where there is none, a problem is noted and the old text stands."""
+        if isinstance(value, str) and value.strip():
+            return value
+        if value is Word.KEEP:
+            self.kept.add(key)
+        elif value is Word.EMPTY:
+            return ""
+        elif isinstance(value, Decimal):
+            fits = value.is_finite() and abs(value.adjusted()) < MAX_DIGITS
+            if fits and (text := numbers.write(value, old)) is not None:
+                return text
+            cause = f"{key}, at {place}, is a number that cannot be written as {old!r} is"
+            self._refuse(key, "bad-value", cause, "give it as text, as it should read")
+        elif isinstance(value, (File, Address)):
+            self._refuse(key, "bad-value", f"{key}, at {place}, takes no file", "give it as text")
+        elif isinstance(value, str):
+            self._refuse(key, "empty-value", f"{key}, at {place}, is empty", _ENTER)
+        else:
+            self._refuse(key, "missing-value", f"{key}, at {place}, has no value", _ENTER)
+        return old
+
+    def _file(self, node: str, key: str) -> File | Address | None:
+        value = self._get(key)
+        if not self._is_given(key):
+            self._wait(node, [key])
+        elif isinstance(value, (File, Address)):
+            return value
+        elif value is Word.KEEP:
+            self.kept.add(key)
+        else:
+            cause = f"{key}, at {self._anchor(node)}, takes its content from a file"
+            self._refuse(key, "bad-value", cause, 'give {"file": PATH}, or mark it keep')
+        return None
+
+    def _rows(self, group: Group) -> list[list[str]]:
+        self._asked.add(group.key)
+        given, place = self.values.rows.get(group.key), group.first.selector
+        if given is Word.EMPTY:
+            return []
+        if not isinstance(given, list) or not given:
+            if given is Word.KEEP:
+                self.kept.add(group.key)
+            else:
+                cause = f"{group.key}, at {place}, has no rows"
+                self._refuse(
+                    group.key, "missing-value", cause, "list them, or mark it keep or empty"
+                )
+            return [list(row) for row in group.rows]
+        columns = dict(records.keyed_columns(group))
+        formats = {at: Format([row[at] for row in group.rows], self.plan.habits) for at in columns}
+        label_at = min(columns, default=0)
+        by_label = {row[label_at]: row for row in reversed(group.rows) if row}
+        rows = []
+        for number, cells in enumerate(given):
+            row = list(group.rows[model_row(number, len(group.rows))])
+            label = cells.get(columns.get(label_at, ""))
+            before = group.rows[number : number + 1] if label is Word.KEEP else ()
+            kept = by_label.get(label) if isinstance(label, str) else next(iter(before), None)
+            for at, column in columns.items():
+                key, value = records.cell_key(group.key, number, column), cells.get(column)
+                if value is Word.KEEP and kept is None:
+                    cause = f"{key}, at {place}, is marked keep, but the template has no such row"
+                    self._refuse(key, "missing-value", cause, "enter a value")
+                old = kept[at] if kept and value is Word.KEEP else row[at]
+                row[at] = self._written(key, value, old, place, formats[at])
+            for column in cells.keys() - columns.values():
+                cause = f"{group.key} has no column {column}"
+                key = records.cell_key(group.key, number, column)
+                self._refuse(key, "unknown-column", cause, f"use {', '.join(columns.values())}")
+            rows.append(row)
+        return rows
+
+
+def model_row(number: int, count: int) -> int:
+    """The template's row whose markup a row takes. New ones repeat the last two, for stripes."""
+    return number if number < count else max(count - 2 + (number - count) % 2, 0)

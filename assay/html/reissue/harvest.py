@@ -1,0 +1,156 @@
+"""Reads a period's values out of another issue of the report.
+
+That issue was published as it stands, so words and pictures that are the same there are kept.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from assay.core.diagnostics import Diagnostic, Warn, error
+from assay.html.reissue import resources
+from assay.html.reissue.holes import read_holes
+from assay.html.reissue.lines import WHOLE
+from assay.html.reissue.moments import moment, respell
+from assay.html.reissue.plan import (
+    PERIOD,
+    SOURCE_PERIOD,
+    Field,
+    Resource,
+    Slot,
+    keyed_columns,
+    slots,
+    template_of,
+    words_of,
+)
+from assay.html.reissue.template import Issue
+from assay.html.reissue.values import Address, File, Value, Values, Word
+from assay.html.structure import NEEDS_REVIEW
+from assay.html.structure.annotations import stated_period
+
+
+class Harvest(NamedTuple):
+    values: Values
+    files: dict[str, bytes]  # Pictures and data that differ, by the path that the values give.
+
+
+def harvest(issue: Issue, folder: str, warn: Warn) -> Harvest:
+    """`folder` is where the values will say that their files are."""
+    return _Harvester(issue, folder, warn).run()
+
+
+class _Harvester:
+    def __init__(self, issue: Issue, folder: str, warn: Warn) -> None:
+        self._issue = issue
+        self._plan = issue.template.plan
+        self._folder = folder
+        self._warn = warn
+        self._found = Harvest(Values({}, {}, []), {})
+        self._bindings = self._found.values.bindings
+        self._texts = [self._read(field) for field in self._plan.fields]
+        self._label = self._find_label()
+
+    def run(self) -> Harvest:
+        plan, issue = self._plan, self._issue
+        places = [issue.element(field.node) for field in plan.fields]
+        if (sum(map(bool, places)) + len(issue.rows)) * 10 < len(places) + len(plan.groups):
+            cause = f"it has hardly any of the places that {issue.template.document.file} has"
+            raise error(issue.document.file, "other-report", cause, "name an issue of that report")
+        if plan.period.label:
+            stated = (stated_period(element.attrs) for element in issue.document.elements)
+            source = next(filter(None, stated), "") if plan.period.source else self._label
+            self._bindings.update({PERIOD: self._label or source, SOURCE_PERIOD: source})
+        for field, texts in zip(plan.fields, self._texts):
+            self._take(field, texts)
+        for resource in plan.resources:
+            self._bindings[resource.key] = self._file(resource)
+        self._bindings.update({sign.key: Word.KEEP for sign in plan.signs})
+        for group in plan.groups:
+            if group.key not in issue.rows:
+                self._note_absence(group.key, group.first.selector)
+            texts_by_row = [row.texts(group.columns) for row in issue.rows.get(group.key, ())]
+            self._found.values.rows[group.key] = [
+                {key: row[at] or Word.EMPTY for at, key in keyed_columns(group)}
+                for row in texts_by_row
+            ] or Word.EMPTY
+        return self._found
+
+    def _read(self, field: Field) -> list[str] | None:
+        line = self._issue.line(field)
+        return read_holes(words_of(field.wanted), line.text) if line else None
+
+    def _find_label(self) -> str:
+        """What stands most often where the template names its period."""
+        period = self._plan.period
+        shown = Counter(
+            text
+            for field, texts in zip(self._plan.fields, self._texts)
+            for slot, text in zip(slots(field.wanted), texts or ())
+            if slot.key in (PERIOD, *period.aliases) and slot.text == period.label
+        )
+        return max(shown, key=shown.__getitem__, default="")
+
+    def _agrees(self, slot: Slot, text: str) -> bool:
+        """Whether the key, which may stand in several places, can have this text."""
+        if slot.key == PERIOD:
+            return text in (self._label, respell(slot.text, moment(self._label)))
+        return self._bindings.get(slot.key, text) in (text, Word.KEEP)
+
+    def _take(self, field: Field, texts: list[str] | None) -> None:
+        line, wanted = self._issue.line(field), slots(field.wanted)
+        anchor = self._plan.bindings[field.node].anchor.selector
+        if line is None:
+            self._note_absence(field.wording or ", ".join(slot.key for slot in wanted), anchor)
+        if field.wording:
+            worded_alike = texts is not None and all(map(self._agrees, wanted, texts))
+            rewritten = template_of([line.text]) if line and line.text else Word.EMPTY
+            self._bindings[field.wording] = Word.KEEP if worded_alike else rewritten
+            if not worded_alike:
+                return
+        for number, slot in enumerate(wanted):
+            text = (
+                texts[number] if texts else self._alone(field, slot) if line and line.text else ""
+            )
+            if text is None or (line and not self._agrees(slot, text)):
+                cause = (
+                    f"at {anchor} it reads {line and line.text!r}, which does not fit {slot.key}"
+                )
+                remedy = "enter the value, or bind with --compare and this issue"
+                self._warn(Diagnostic(self._issue.document.file, 0, "not-read", cause, remedy))
+            if slot.key != PERIOD:
+                self._bindings.setdefault(slot.key, self._value(slot, text))
+
+    def _alone(self, field: Field, slot: Slot) -> str | None:
+        """A slot that is all of its element can be read whatever the words around it are."""
+        template, partner = self._issue.template, self._issue.element(slot.node)
+        own = template.flow.find(template.elements[slot.node], WHOLE)
+        if field.attribute or partner is None or own is None or own.text != slot.text:
+            return None
+        return self._issue.flow.whole(partner).text
+
+    def _value(self, slot: Slot, text: str | None) -> Value:
+        if text == slot.text and self._plan.bindings[slot.node].rebind_class == NEEDS_REVIEW:
+            return Word.KEEP
+        return "" if text is None else text or Word.EMPTY
+
+    def _file(self, resource: Resource) -> Value:
+        element = self._issue.element(resource.node)
+        if element is None:
+            self._note_absence(resource.key, self._plan.bindings[resource.node].anchor.selector)
+            return File("")
+        content = resources.content_of(self._issue.document, element, resource.attribute)
+        if resources.digest_of(content) == resource.digest:
+            return Word.KEEP
+        if not (file := resources.as_file(element, resource.attribute, content)):
+            return Address(content) if content else File("")
+        name = re.sub(r"[^\w-]", "_", resource.key)[:80]
+        path = f"{self._folder}/{len(self._found.files) + 1}-{name}.{file[1]}"
+        self._found.files[path] = file[0]
+        return File(path)
+
+    def _note_absence(self, key: str, anchor: str) -> None:
+        cause = f"it has nothing in the place of {anchor}, so {key} is left empty"
+        remedy = "enter the value if there is one"
+        self._warn(Diagnostic(self._issue.document.file, 0, "not-read", cause, remedy))

@@ -1,0 +1,37 @@
+"""The JSON files of a reissue: read with exact numbers, and with no key lost to a repeat."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from typing import Any, Callable
+
+from assay.core.diagnostics import StrPath, Warn, error
+from assay.core.files import MB, read_text
+
+MAX_FILE_BYTES = 256 * MB  # Of a manifest, its layout, or values as JSON or CSV.
+
+
+def read_json(path: StrPath, code: str, warn: Warn, number: Callable[[str], object] = float) -> Any:
+    file = os.fspath(path)
+
+    def unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        if len(found := dict(pairs)) < len(pairs):
+            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            raise error(file, "repeated-key", f"{key} is given twice", "remove one")
+        return found
+
+    try:
+        text = read_text(path, MAX_FILE_BYTES, warn)
+        return json.loads(text, parse_float=number, object_pairs_hook=unique)
+    except (ValueError, ArithmeticError, RecursionError) as failure:
+        cause = (
+            f"this is not JSON ({getattr(failure, 'msg', 'a number or a nesting is too large')})"
+        )
+        line = getattr(failure, "lineno", 0)
+        raise error(file, code, cause, "check its commas and quotes", line=line) from failure
+
+
+def json_text(data: object, indent: int | None = 2) -> str:
+    return json.dumps(data, indent=indent, ensure_ascii=False) + "\n"

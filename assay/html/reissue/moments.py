@@ -1,0 +1,144 @@
+"""Dates and periods, whatever their spelling: `Q1 2025`, `2025-Q1` and `first quarter 2025`."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+_MONTHS = (
+    "jan ene gen янв",
+    "feb fev фев",
+    "mar mrz mrt maa mae мар",
+    "apr avr abr апр",
+    "may mai mag mei мая маи мае",
+    "jun juin giu июн",
+    "jul juil lug июл",
+    "aug aou ago авг",
+    "sep set сен",
+    "oct okt ott out окт",
+    "nov ноя",
+    "dec dez dic дек",
+)
+_ORDINALS = (
+    "first premier erst prim eerst перв",
+    "second deux zweit segund tweed втор",
+    "third trois dritt terc terz derd трет",
+    "fourth quatr viert cuarto quarto vierd четв",
+)
+# The first that fits names the span.
+_SPANS = (
+    ("half", r"half|halbj|semest|полуг|^[hs]$"),
+    ("quarter", r"^quart(?!o)|qtr|trimest|kwart|kvart|кварт|四半期|季度|분기|^[qt]$"),
+    ("week", r"week|woche|semai|semana|settim|недел|[週周]|^(?:w|wk|kw|cw)$"),
+)
+_PER_YEAR = {"year": 1, "half": 2, "quarter": 4, "month": 12}
+_NUMBER = re.compile(r"[0-9]+")
+
+
+class Moment(NamedTuple):
+    span: str  # `year`, `half`, `quarter`, `month`, `week` or `day`.
+    year: int  # 0 if the text leaves it out.
+    number: int  # Within the year. For a day, its month.
+    day: int = 0
+
+
+@lru_cache(maxsize=4096)
+def readings(text: str) -> tuple[Moment, ...]:
+    """What a date or period can mean: two things for `03/04/2025`, and none for other text."""
+    if len(text) > 60:
+        return ()
+    decomposed = unicodedata.normalize("NFKD", text.lower())
+    plain = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
+    plain = re.sub(r"t?\d\d?:\d\d.*", "", plain)
+    words, numbers = re.findall(r"[^\W\d_]+", plain), _NUMBER.findall(plain)
+    if len(numbers) == 1 and len(numbers[0]) == 8:
+        numbers = [numbers[0][:4], numbers[0][4:6], numbers[0][6:]]
+    elif len(numbers) == 1 and len(numbers[0]) == 5:
+        numbers = [numbers[0][0], numbers[0][1:]]
+    years = [int(n) for n in numbers if len(n) == 4 and n[:2] in ("19", "20")]
+    small = [int(n) for n in numbers if len(n) <= 2]
+    if len(years) > 1 or len(years) + len(small) < len(numbers):
+        return ()
+    for span, pattern in _SPANS:
+        if any(re.search(pattern, word) for word in words):
+            return _numbered(span, years, _named(_ORDINALS, words) + small)
+    return _dated(years, _named(_MONTHS, words), small, numbers[:1] == list(map(str, years)))
+
+
+def _named(table: tuple[str, ...], words: list[str]) -> list[int]:
+    stems = [tuple(row.split()) for row in table]
+    return [n for word in words for n, row in enumerate(stems, 1) if word.startswith(row)]
+
+
+def _numbered(span: str, years: list[int], small: list[int]) -> tuple[Moment, ...]:
+    if len(small) == 2 and not years:
+        small = sorted(small) if span != "week" else small
+        years = [2000 + small.pop()]
+    return (Moment(span, sum(years), small[0]),) if len(small) == 1 else ()
+
+
+def _dated(
+    years: list[int], months: list[int], small: list[int], year_first: bool
+) -> tuple[Moment, ...]:
+    if not years and len(months) + len(small) == 3 and small:
+        years, year_first = [2000 + small.pop()], False
+    parts = months + small
+    if not years or len(months) > 1 or len(parts) > 2:
+        return ()
+    if len(parts) < 2:
+        found = [Moment("month", years[0], *parts) if parts else Moment("year", years[0], 1)]
+    else:
+        orders = [parts] if months or year_first else [parts, parts[::-1]]
+        found = [Moment("day", years[0], *order) for order in orders]
+    return tuple(dict.fromkeys(m for m in found if 1 <= m.number <= 12 and m.day <= 31))
+
+
+def moment(text: str | None) -> Moment | None:
+    """The one thing that the text can mean."""
+    found = readings(text) if text else ()
+    return found[0] if len(found) == 1 else None
+
+
+def same_moment(first: str, second: str) -> bool:
+    return first == second or not set(readings(first)).isdisjoint(readings(second))
+
+
+def respell(spelling: str, new: Moment | None) -> str | None:
+    """`new`, written as `spelling` is. None unless it is enough to change the digits."""
+    old = moment(spelling)
+    if old is None or new is None or old.span != new.span or bool(old.year) != bool(new.year):
+        return None
+    small = [(old.number, new.number), (old.day, new.day), (old.year % 100, new.year % 100)]
+
+    def swap(match: re.Match[str]) -> str:
+        if match[0] == str(old.year):
+            return str(new.year)
+        pair = next((pair for pair in small if pair[0] == int(match[0])), None)
+        if pair is None:
+            return match[0]
+        small.remove(pair)
+        padded = match[0][0] == "0" or spelling[match.start() - 1 : match.start()] in tuple("-/W")
+        return str(pair[1]).zfill(len(match[0]) if padded else 1)
+
+    written = _NUMBER.sub(swap, spelling)
+    return written if new in readings(written) else None
+
+
+def is_respellable(spelling: str) -> bool:
+    old = moment(spelling)
+    other = old and old._replace(number=1 if old.span == "year" else old.number % 2 + 1)
+    return respell(spelling, other) is not None
+
+
+def shifted(spelling: str, old: Moment | None, new: Moment | None) -> str | None:
+    """Another period of the report, such as last year's, moved on as far as the report's own."""
+    own = moment(spelling)
+    if not (own and old and new and own.year and old.year and new.year):
+        return None
+    if not own.span == old.span == new.span or own.span not in _PER_YEAR:
+        return None
+    size = _PER_YEAR[own.span]
+    steps = (own.year + new.year - old.year) * size + own.number + new.number - old.number - 1
+    return respell(spelling, Moment(own.span, steps // size, steps % size + 1))

@@ -1,0 +1,283 @@
+"""Keys and contexts that a person can read, from the headings, labels and words around a value.
+
+A key leaves out figures and words such as `rose`, since it serves every later period.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from assay.html.dom import Element
+from assay.html.reissue.plan import RESERVED_KEYS
+from assay.html.reissue.survey import Survey
+from assay.html.structure import wording
+from assay.html.structure.page import HEADINGS
+from assay.html.structure.tables import Cell, Kind, Table
+
+_SEPARATOR = " › "
+_MAX_KEY_CHARS = 40
+_MAX_LABEL_CHARS = 90
+_NEIGHBOURHOOD = 6  # Texts. In a larger box, the text beside a value is no caption of it.
+_WINDOW = 45
+_WORD = re.compile(r"[^\W_]+")
+_CLAUSE_END = re.compile(r"[.;!?。](?:\s|$)")
+_FILLERS = """
+    a an and as at be been by for from had has have in is it its of on or our per than that the this
+    to up down was we were which with year month quarter week au aux dans de des du en est et la le
+    les ont par pour sur un une das dem den der die ein eine im ist mit um und von vom zu zum auf el
+    los las con por del"""
+_NOT_TELLING = frozenset(_FILLERS.split())
+_SECTIONS = ("section", "article", "aside", "main", "footer")
+_KIND_NAMES = {"currency": "amount", "known-entity": "name", "unit": "quantity"}
+
+
+class Name(NamedTuple):
+    scope: str  # The section or table, which goes before `stem` if the key needs it.
+    stem: str
+    context: str
+    scoped: bool = False  # The stem means nothing without its scope.
+
+
+def slug(text: str, words: int = 6) -> str:
+    """Lower-case words joined by `_`. Latin letters lose their accents."""
+    bare = re.sub(r"(?<=[a-z])[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))
+    joined = "_".join(_WORD.findall(unicodedata.normalize("NFC", bare))[:words])
+    cut = joined[: _MAX_KEY_CHARS + 1]
+    return cut.rpartition("_")[0] or cut if len(joined) > _MAX_KEY_CHARS else joined
+
+
+def context_of(*parts: str) -> str:
+    return _SEPARATOR.join(dict.fromkeys(filter(None, parts)))
+
+
+def shortened(text: str, length: int = _MAX_LABEL_CHARS) -> str:
+    text = " ".join(text[: 4 * length].split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def quoted(text: str, start: int, end: int) -> str:
+    """A value, in brackets, among the words around it."""
+    first, last = max(start - _WINDOW, 0), end + _WINDOW
+    before = "…" + text[first:start].split(" ", 1)[-1] if first else text[:start]
+    after = text[end:last].rsplit(" ", 1)[0] + "…" if last < len(text) else text[end:]
+    return " ".join(f"{before}[{shortened(text[start:end], 40)}]{after}".split())
+
+
+class Keys:
+    """Hands out keys that differ, even to a spreadsheet user who ignores case."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {key.lower() for key in (*RESERVED_KEYS, *taken)}
+        self._repeats: Counter[str] = Counter()
+
+    def new(self, name: Name) -> str:
+        key = name.stem
+        if name.scope and name.scope != key and (name.scoped or key in self._taken):
+            key = f"{name.scope}.{key}"
+        unique = key
+        while unique in self._taken:
+            self._repeats[key] += 1
+            unique = f"{key}_{self._repeats[key] + 1}"
+        self._taken.add(unique)
+        return unique
+
+
+class Namer:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._page = page = survey.page
+        self._headings = [i for i in page.tagged(*HEADINGS) if page.count_worded(i)]
+        self._reach = [self._section_end(heading) for heading in self._headings]
+        self._slugs: dict[str, str] = {}
+        self._in_cells: dict[int, Name] = {}
+        self.column_headings: dict[int, str] = {}  # By cell.
+        for table in survey.structure.tables:
+            self._name_cells(table)
+
+    def lasting_slug(self, text: str) -> str:
+        """The slug of a text without its figures and dates."""
+        if text not in self._slugs:
+            words = text[: 2 * _MAX_LABEL_CHARS]
+            if self._page.is_data_shaped(words):
+                for literal in reversed(self._page.detector.literals(words)):
+                    words = f"{words[: literal.start]} {words[literal.end :]}"
+            self._slugs[text] = slug(words)
+        return self._slugs[text]
+
+    def section(self, element: Element) -> str:
+        """The text of the heading above. A lone `h1` is the report's title, not a section."""
+        at = bisect_right(self._headings, element.index) - 1
+        is_title = at == 0 and self._page.tags[self._headings[0]] == "h1"
+        if at < 0 or is_title or self._reach[at] <= element.index:
+            return "Footer" * any(each.tag == "footer" for each in element.ancestors())
+        return self._text(self._headings[at])
+
+    def _section_end(self, heading: int) -> int:
+        """A heading reaches to the end of its section. One in a `header` heads what holds that."""
+        above = self._survey.elements[heading].ancestors()
+        section = next((e.index for e in above if e.tag in _SECTIONS), 0)
+        return self._page.ends[section]
+
+    def title(self, element: Element) -> str:
+        """What a table or list is called: its caption, or a short text or the heading above it."""
+        page = self._page
+        for child in element.elements[:1]:
+            if child.tag == "caption" and self.lasting_slug(self._text(child.index)):
+                return self._text(child.index)
+        at = bisect_left(page.worded, element.index) - 1
+        if at >= 0 and page.worded[at] not in self._in_cells:
+            text = self._text(page.block_of(page.worded[at]))
+            if text.count(" ") < 8 and not wording.is_sentence(text) and self.lasting_slug(text):
+                return text
+        return self.section(element)
+
+    def value(self, element: Element, text: str, start: int, end: int) -> Name:
+        """For the part of a line that is not prose."""
+        section = self.section(element)
+        scope, label = self.lasting_slug(section), text[:start] + " " + text[end:]
+        shown = quoted(text, start, end) if label.strip() else ""
+        placed = self._in_cells.get(element.index)
+        if concept := _concept(element):
+            period = self._survey.structure.periods[element.index] or ""
+            context = context_of(placed.context if placed else section, concept, period)
+            return Name("", _concept_slug(concept), context)
+        if placed:
+            return placed._replace(context=context_of(placed.context, shown))
+        block = self._page.tags[self._page.block_of(element.index)]
+        if block in HEADINGS or block == "title":
+            what = "title" if block == "title" else "heading"
+            return Name(scope, what, context_of(what, shown or shortened(text)), True)
+        caption = "" if self.lasting_slug(label) else self._caption(element)
+        stem = self.lasting_slug(label) or self.lasting_slug(caption)
+        context = context_of(section, shortened(caption), shown)
+        if stem:
+            return Name(scope, stem, context)
+        own_words = self.lasting_slug(text) if self._page.is_data_shaped(text) else ""
+        look = self.lasting_slug(element.attrs.get("id") or element.attrs.get("class", "")[:24])
+        stem = own_words or look or self.kind(text)
+        return Name(scope, stem, context_of(section, shortened(text)), True)
+
+    def in_prose(self, element: Element, text: str, start: int, end: int) -> Name:
+        section = self.section(element)
+        context = context_of(section, quoted(text, start, end))
+        if concept := _concept(element):
+            return Name("", _concept_slug(concept), context_of(context, concept))
+        before = _CLAUSE_END.split(text[max(start - 80, 0) : start])[-1]
+        after = _CLAUSE_END.split(text[end : end + 60])[0]
+        words = (
+            _telling(before[before.find(" ") * (len(before) == 80) :])[-2:] or _telling(after)[:2]
+        )
+        stem = "_".join([*words, self.kind(text[start:end])])
+        return Name(self.lasting_slug(section), stem, context, True)
+
+    def part(self, element: Element, what: str, remark: str = "") -> Name:
+        """For an attribute, a comment, a picture or a passage as a whole."""
+        placed, section = self._in_cells.get(element.index), self.section(element)
+        if placed:
+            stem = f"{placed.stem}_{slug(what)}"
+            return Name(placed.scope, stem, context_of(placed.context, what, remark), True)
+        attrs = element.attrs
+        own = attrs.get("name", "") or attrs.get("property", "") if element.tag == "meta" else ""
+        if element in self._survey.resources:
+            own = attrs.get("id", "")
+        scope = self.lasting_slug(own) or self.lasting_slug(section)
+        return Name(scope, slug(what), context_of(section, own, what, remark), True)
+
+    def kind(self, text: str) -> str:
+        literals = (
+            self._page.detector.literals(text[:80]) if self._page.is_data_shaped(text) else []
+        )
+        if not literals or len(text) > 40:
+            return "words"
+        first = literals[0]
+        return "period" if first.is_period else _KIND_NAMES.get(first.kind, first.kind)
+
+    def _text(self, index: int) -> str:
+        if self._page.count_worded(index) > 2 * _NEIGHBOURHOOD:
+            index = self._page.worded_within(index)[0]
+            return shortened(self._page.texts[index])
+        return shortened(self._survey.flow.whole(self._survey.elements[index]).text.strip("¶# "))
+
+    def _caption(self, element: Element) -> str:
+        """The closest fixed words in the same small box, or a label just before."""
+        page, elements = self._page, self._survey.elements
+        at = bisect_left(page.worded, element.index)
+        before = page.worded[at - 1] if at else element.index
+        if wording.is_lead_in(page.texts[before]) or page.tags[page.block_of(before)] == "dt":
+            return page.texts[before]
+        for above in element.ancestors():
+            if page.count_worded(above.index) > _NEIGHBOURHOOD:
+                break
+            fixed = [
+                index
+                for index in page.worded_within(above.index)
+                if not self._survey.changes(elements[index])
+                and page.tags[index] != "h1"
+                and len(page.texts[index]) < _MAX_LABEL_CHARS / 2
+                and page.texts[index].count(" ") < 6
+                and wording.count_letters(page.texts[index]) > 1
+            ]
+            if fixed:
+                return page.texts[([i for i in fixed if i < element.index] or fixed[:1])[-1]]
+        return ""
+
+    def _name_cells(self, table: Table) -> None:
+        title = self.title(self._survey.elements[table.element])
+        scope = self.lasting_slug(title) or "table"
+        above: dict[int, list[str]] = {}
+        was_header = False
+        for row, header in zip(table.rows, table.headers):
+            if header and not was_header:
+                above = {}
+            was_header = header
+            wide = sum(cell.kind is not Kind.MARK for cell in row.cells) > 2
+            label = ""
+            for number, cell in enumerate(row.cells):
+                heading = " ".join(above.get(cell.column, ()))
+                self.column_headings[cell.element] = shortened(heading)
+                if header:
+                    name = Name(scope, "heading", context_of(title, "heading", heading), True)
+                    self._note_heading(cell, above, len(row.cells) == 1 and not above)
+                else:
+                    name = self._cell_name(scope, title, label, heading, wide, number)
+                    fixed = not self._survey.changes(self._survey.elements[cell.worded[0]])
+                    if number == 0 or (fixed and cell.kind is Kind.WORDS and not heading):
+                        label = shortened(cell.text)
+                within = range(cell.element, self._page.ends[cell.element])
+                self._in_cells.update(dict.fromkeys(within, name))
+
+    def _note_heading(self, cell: Cell, above: dict[int, list[str]], is_title: bool) -> None:
+        for column in () if is_title else range(cell.column, cell.column + cell.span):
+            above.setdefault(column, []).append(cell.text)
+
+    def _cell_name(
+        self, scope: str, title: str, label: str, heading: str, wide: bool, number: int
+    ) -> Name:
+        row = self.lasting_slug(label) or slug(label)
+        column = self.lasting_slug(heading) or (f"column_{number + 1}" if heading else "")
+        stem = ".".join(filter(None, [row, column if wide or not row else ""])) or "cell"
+        return Name(scope, stem, context_of(title, label, shortened(heading)), True)
+
+
+def _telling(text: str) -> list[str]:
+    words = [word for word in _WORD.findall(text.lower()) if word.isalpha() and len(word) > 1]
+    return [slug(word) for word in words if word not in _NOT_TELLING and not wording.is_finding(word)]
+
+
+def _concept(element: Element) -> str:
+    """The XBRL concept of the fact that the element is, or stands directly in."""
+    for each in (element, element.parent):
+        name = each.attrs.get("name") if each and each.tag.startswith("ix:") else None
+        if name and not name.endswith("TextBlock"):
+            return name
+    return ""
+
+
+def _concept_slug(concept: str) -> str:
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+", concept.rpartition(":")[2])
+    return "_".join(words[:12]).lower() or "fact"

@@ -1,0 +1,85 @@
+"""The rows of a group and the places in them, found the same way in any issue of the report."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from assay.html.dom import Element
+from assay.html.reissue.lines import Flow, Line, has_content
+from assay.html.reissue.plan import Column
+
+OWN_TAG = -1  # In place of a cell's number: the row's own start tag.
+_MAX_PARTS = 4  # A line in more elements than this is running text, not several values.
+
+
+def cells_of(row: Element) -> list[Element]:
+    """A list item or a card is a row of one cell."""
+    return row.elements if row.tag == "tr" else [row]
+
+
+def row_shape(row: Element) -> tuple[str, ...]:
+    if row.tag == "tr":
+        return ("tr", *(f"{cell.tag} {cell.attrs.get('colspan', '1')}" for cell in row.elements))
+    return row.tag, "" if row.tag == "li" else row.attrs.get("class", "").partition(" ")[0]
+
+
+def elements_in(element: Element) -> list[Element]:
+    return [node for node in element.walk() if isinstance(node, Element)]
+
+
+def cell_lines(flow: Flow, cell: Element) -> list[Line]:
+    """The texts of a cell, in order. A line of a few separate elements is one text for each."""
+    blocks = [e for e in elements_in(cell) if e is cell or not flow.inline[e.index]]
+    lines = [line for block in blocks for line in flow.lines(block) if line.text]
+    lines.sort(key=lambda line: line.runs[0].piece.start)
+    return [part for line in lines for part in _parts(flow, line)]
+
+
+def _parts(flow: Flow, line: Line) -> list[Line]:
+    if not 1 < len(segments := list(line.segments())) <= _MAX_PARTS:
+        return [line]
+    texts = [line.text[start:end] for _, start, end in segments]
+    parts = [flow.lines(element)[0] for element, _, _ in segments]
+    apart = [part.text for part in parts] == texts and sum(map(has_content, texts)) > 1
+    return parts if apart else [line]
+
+
+class Row:
+    """One row of a document, by the columns of its group."""
+
+    def __init__(self, flow: Flow, element: Element) -> None:
+        self._flow = flow
+        self.element = element
+        self.cells = cells_of(element)
+        self.lines = [cell_lines(flow, cell) for cell in self.cells]
+
+    def holders(self, cell: int, attribute: str) -> list[Element]:
+        within = [self.element] if cell == OWN_TAG else elements_in(self.cells[cell])
+        return [element for element in within if attribute in element.attrs]
+
+    def place(self, column: Column) -> Line | None:
+        """Where the column's text stands. An empty cell has a place for its first column."""
+        if column.cell >= len(self.cells):
+            return None
+        if column.attribute:
+            holders = self.holders(column.cell, column.attribute)[column.position :]
+            return self._flow.attribute(holders[0], column.attribute) if holders else None
+        lines = self.lines[column.cell] or self._flow.lines(self.cells[column.cell])[:1]
+        return lines[column.position] if column.position < len(lines) else None
+
+    def texts(self, columns: Sequence[Column]) -> list[str]:
+        """A cell's texts beyond its columns are read with the last of them."""
+        last = {column.cell: n for n, column in enumerate(columns) if not column.attribute}
+        texts = [line.text if (line := self.place(column)) else "" for column in columns]
+        for cell, number in last.items():
+            if cell < len(self.cells):
+                more = self.lines[cell][columns[number].position + 1 :]
+                texts[number] = " ".join([texts[number], *(line.text for line in more)])
+        return texts
+
+
+def next_siblings(first: Element, count: int) -> list[Element]:
+    """`first` and the elements after it, up to `count` in all."""
+    siblings = first.parent.elements if first.parent else [first]
+    start = siblings.index(first)
+    return siblings[start : start + count]

@@ -1,0 +1,179 @@
+"""Last period's figures, and the search for them in any spelling.
+
+A figure is old if its key now reads otherwise. Small round numbers turn up everywhere by chance, so
+how many digits it takes to count depends on where they are found.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import NamedTuple, Union
+
+from assay.html.literals import Detector
+from assay.html.literals.entities import Entities
+from assay.html.reissue.moments import Moment, readings
+from assay.html.reissue.numbers import DIGITS, is_ambiguous, read_digits
+
+IN_TEXT = 3  # Significant digits.
+IN_LIBRARY = 5
+_SHORT = 300  # Characters. In a longer text, dates are looked for only around an old year.
+_MAGNITUDES = (
+    (3, r"k|K|thousand|Tsd|mille|千"),
+    (6, r"M|m|mn|MM|[Mm]illion\w*|Mio|mln|млн"),
+    (9, r"B|bn|billion|[Mm]illiard\w*|Mrd|Md|млрд"),
+)
+_MAGNITUDE = re.compile(rf"\s?(?:{'|'.join(f'({words})' for _, words in _MAGNITUDES)})(?![^\W\d])")
+_CURRENCY = "$£€¥₹₽₩"
+
+Figure = Union[Decimal, Moment, str]  # A string is a name, or a period that we cannot take apart.
+
+
+class Number(NamedTuple):
+    value: Decimal  # Without its sign.
+    text: str
+    mark: str  # `%`, `$` for any currency, or empty.
+    power: int  # Of ten, by a word such as `million`.
+
+
+class Origin(NamedTuple):
+    key: str
+    text: str
+
+
+class Hit(NamedTuple):
+    found: str
+    figure: Figure
+    origin: Origin
+
+
+def _numbers(text: str, decimals: str) -> Iterator[Number]:
+    """Each number, once for each of `decimals` if its separator leaves a doubt."""
+    for match in DIGITS.finditer(text):
+        around = (
+            text[max(match.start() - 2, 0) : match.start()] + text[match.end() : match.end() + 2]
+        )
+        is_percent = "%" in text[match.end() : match.end() + 2]
+        mark = "%" if is_percent else "$" * any(sign in around for sign in _CURRENCY)
+        scale = _MAGNITUDE.match(text, match.end())
+        power = _MAGNITUDES[scale.lastindex - 1][0] if scale and scale.lastindex else 0
+        for decimal in decimals if is_ambiguous(match[0]) else decimals[0]:
+            if digits := read_digits(match[0], decimal):
+                yield Number(digits.value, match[0] + (scale[0] if scale else ""), mark, power)
+
+
+def _significant(value: Decimal) -> int:
+    """A large round number counts for more than its digits."""
+    digits = f"{value:f}".replace(".", "").strip("0")
+    return len(digits) + (value >= 1000) * (len(digits) > 1) + 2 * (value >= 100_000)
+
+
+class OldFigures:
+    def __init__(self, entities: Iterable[str], decimal: str) -> None:
+        self._detector = Detector()
+        self._entities = Entities(entities)
+        self._decimal = decimal
+        self._origins: dict[Figure, Origin] = {}
+        self._marked: set[tuple[Decimal, str]] = set()
+        self._years: set[str] = set()
+        self._sorted: list[Decimal] = []
+        self._current: list[Decimal] = []
+        self.vouched: set[Figure] = set()  # Given anew as a value, as last year's column is.
+
+    def figures(self, text: str) -> dict[Figure, str]:
+        """What a value states, each with its mark."""
+        found: dict[Figure, str] = {}
+        literals = self._detector.calendar_literals(text) if _may_hold_date(text) else []
+        for literal in reversed(literals):
+            part = text[literal.start : literal.end]
+            found.update(dict.fromkeys(readings(part) or [part] * literal.is_period, ""))
+            text = f"{text[: literal.start]} {text[literal.end :]}"
+        for number in _numbers(text, self._decimal):
+            found[number.value] = found[number.value.scaleb(number.power)] = number.mark
+        found.update(dict.fromkeys(self._names(text), ""))
+        return found
+
+    def learn(
+        self, changes: Iterable[tuple[str, list[str], list[str]]], allowed: list[str]
+    ) -> None:
+        """`changes` are a key with its old texts and its new ones."""
+        for key, olds, news in changes:
+            stated = {text: self.figures(text) for text in news}
+            current = {figure for figures in stated.values() for figure in figures}
+            entered = stated.keys() - olds
+            self.vouched.update(f for text in entered if len(text) <= 40 for f in stated[text])
+            for text in (text for text in dict.fromkeys(olds) if text not in stated):
+                for figure, mark in self.figures(text).items():
+                    if figure not in current:
+                        self._add(figure, mark, Origin(key, text))
+        for figure in (figure for text in allowed for figure in (text, *self.figures(text))):
+            self._origins.pop(figure, None)
+        self._sorted = sorted(f for f in self._origins if isinstance(f, Decimal))
+        self._current = sorted(f for f in self.vouched if isinstance(f, Decimal))
+
+    def _add(self, figure: Figure, mark: str, origin: Origin) -> None:
+        self._origins.setdefault(figure, origin)
+        if isinstance(figure, Decimal) and mark and figure not in (0, 100):
+            self._marked.add((figure, mark))
+        elif not isinstance(figure, Decimal):
+            self._years.update(
+                re.findall(r"\d{2,4}", str(figure[1] if type(figure) is Moment else figure))
+            )
+
+    def find(self, text: str, digits: int = IN_TEXT) -> list[Hit]:
+        """The old figures in a text, each once. Numbers count from so many significant `digits`."""
+        if not self._origins:
+            return []
+        hits = [*self._find_numbers(text, digits), *self._find_words(text)]
+        return list({hit.figure: hit for hit in reversed(hits)}.values())[::-1]
+
+    def _find_numbers(self, text: str, digits: int) -> Iterator[Hit]:
+        # In code, `[812,654]` and `[1.5,2.5]` are lists.
+        listed = (
+            " ; ".join(re.findall(r"[\[,:]\s?([\d.]+)(?=\s?[,\]])", text)) if "[" in text else ""
+        )
+        for number in (*_numbers(text, ".,"), *_numbers(listed, ".")):
+            value, is_year = number.value, bool(re.fullmatch(r"(?:19|20)\d\d", number.text))
+            telling = _significant(value) >= digits and not is_year
+            figure: Decimal | None = None
+            if value in self._origins:
+                marked = digits == IN_TEXT and (value, number.mark) in self._marked
+                figure = value if telling or marked else None
+            elif telling and value < 1 and (value * 100, "%") in self._marked:
+                figure = value * 100
+            elif number.power and _significant(value) >= digits - 1:
+                rounds_to = _rounding_to(self._sorted, number)
+                figure = None if _rounding_to(self._current, number) else rounds_to
+            if figure in self._origins and figure is not None:
+                yield Hit(number.text, figure, self._origins[figure])
+
+    def _find_words(self, text: str) -> Iterator[Hit]:
+        parts = [text] if _may_hold_date(text) else []
+        if len(text) > _SHORT:
+            years = re.finditer("|".join(sorted(self._years)) or r"\Z.", text)
+            parts = list(dict.fromkeys(text[max(y.start() - 40, 0) : y.end() + 30] for y in years))
+        for part in parts if self._years else ():
+            for literal in self._detector.calendar_literals(part.replace("_", " ")):
+                found = part[literal.start : literal.end]
+                figures: list[Figure] = [*readings(found), found]
+                yield from (Hit(found, f, self._origins[f]) for f in figures if f in self._origins)
+        for name in self._names(text):
+            if name in self._origins:
+                yield Hit(name, name, self._origins[name])
+
+    def _names(self, text: str) -> list[str]:
+        return [" ".join(text[a:b].lower().split()) for a, b in self._entities.spans(text)]
+
+
+def _may_hold_date(text: str) -> bool:
+    return bool(re.search(r"(?:19|20)\d\d|\d[-/.]\d\d?[-/.]\d|[^\W\d]\W?\d|\d\W?[^\W\d]", text))
+
+
+def _rounding_to(values: list[Decimal], number: Number) -> Decimal | None:
+    """One of the sorted values that `4.8 million` could stand for."""
+    half = Decimal("0.5").scaleb(int(number.value.as_tuple().exponent) + number.power)
+    scaled = number.value.scaleb(number.power)
+    at = bisect_left(values, scaled - half)
+    return values[at] if at < len(values) and values[at] < scaled + half else None
