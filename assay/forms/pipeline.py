@@ -33,10 +33,13 @@ def extract(
     previous: StrPath | None = None,
     exclude: Iterable[StrPath] = (),
     warn: Warn = ignore,
+    *,
+    to_store: bool = True,
 ) -> Extraction:
     """The evidence on one form, with every file under `inputs` in its inventory.
 
     `previous` is stored evidence on the same form. `exclude` names outputs, which are not read.
+    Only evidence `to_store` carries the digests that spare a later run its parsing.
     """
     bundle = open_bundle(inputs, [*exclude, *filter(None, [previous])], warn)
     selected = select_form(bundle, module)
@@ -48,7 +51,10 @@ def extract(
     if before and previous and before.module.module_id != evidence.module.module_id:
         cause = f"it is about {before.module.module_id}, not {evidence.module.module_id}"
         raise error(previous, "other-module", cause, "name this form's own evidence")
-    evidence.incremental = _incremental(evidence, before if stored else None, digests)
+    evidence.incremental = _incremental(evidence, before if stored else None)
+    if to_store:
+        kept = digests.stored()
+        evidence.incremental.digests, evidence.incremental.digests_sha256 = kept, seal(kept)
     for problem in bundle.problems():
         warn(_as_typed(bundle, problem))
     return Extraction(follow(evidence, before), bundle.root)
@@ -89,14 +95,11 @@ def fingerprint(form_path: str, sources: Iterable[Source]) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
 
 
-def _incremental(evidence: Evidence, reused: Evidence | None, digests: Digests) -> Incremental:
+def _incremental(evidence: Evidence, reused: Evidence | None) -> Incremental:
     sources = compare_sources(known_sources(reused) if reused else [], known_sources(evidence))
-    kept = digests.stored()
     return Incremental(
         parsed_sources=sorted(sources.fresh),
         reused_sources=sorted(sources.readable - sources.fresh),
-        digests=kept,
-        digests_sha256=seal(kept),
     )
 
 

@@ -55,9 +55,7 @@ def parse_expression(text: str) -> s.Expression:
 
 def parse_sql(text: str, *, trace_outputs: bool = False) -> s.Sql:
     """One SQL statement or query. Following its outputs into inline views is slow, so optional."""
-    scan = Scan(Tokens(text), 0)
-    scan.traces_outputs = trace_outputs
-    return _whole(scan)
+    return _whole(Scan(Tokens(text), 0), trace_outputs)
 
 
 def parse_clause(text: str, table: str | None = None, alias: str | None = None) -> s.Sql:
@@ -67,7 +65,8 @@ def parse_clause(text: str, table: str | None = None, alias: str | None = None) 
     return _whole(scan)
 
 
-def _whole(scan: Scan) -> s.Sql:
+def _whole(scan: Scan, trace_outputs: bool = False) -> s.Sql:
+    scan.traces_outputs = trace_outputs
     parser = Declarations(scan.tokens)
     try:
         node = parser.read_sql(scan)

@@ -6,17 +6,19 @@ Nothing is run: what an anonymous block would create is not known, and `@` is on
 from __future__ import annotations
 
 import re
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from assay.core.text import unix_newlines
 from assay.forms.plsql.ddl import records as r
 from assay.forms.plsql.ddl.captures import as_script, is_session
 from assay.forms.plsql.ddl.definitions import PUBLIC, read_definition
-from assay.forms.plsql.ddl.splitting import Piece, split
 from assay.forms.plsql.ddl.statement import Place, Statement
 from assay.forms.plsql.lexer import TOO_LONG
 from assay.forms.plsql.reader import Mismatch
 from assay.forms.plsql.words import words
+
+if TYPE_CHECKING:
+    from assay.forms.plsql.ddl.splitting import Piece
 
 _HEADING_CHARACTERS = 4000  # Of stored code. Its body is parsed only if something reaches it.
 _DEFINING = re.compile(r"CREATE\b|PROCEDURE\b|FUNCTION\b|PACKAGE\b|TRIGGER\b", re.IGNORECASE)
@@ -29,6 +31,8 @@ _DROPPED = words("TABLE VIEW SYNONYM SEQUENCE INDEX TRIGGER PROCEDURE FUNCTION P
 
 def parse_script(text: str, file: str) -> r.Script:
     """Read a script. A statement that cannot be read becomes a problem, and the rest is kept."""
+    from assay.forms.plsql.ddl.splitting import split  # Its patterns are slow to compile.
+
     reader = _ScriptReader(file)
     text = unix_newlines(text)
     holds_results = is_session(text)
