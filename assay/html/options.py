@@ -62,7 +62,7 @@ def option_files(args: argparse.Namespace) -> list[str]:
 def options_from(args: argparse.Namespace, guard: PathGuard) -> Options:
     for path in option_files(args):
         guard.check(path)
-    entities = read_entities(args.entities, report) if args.entities else ()
+    entities = read_entities(args.entities, report) if args.entities is not None else ()
     return make_options(args.template_id, args.confidence_threshold, args.compare, entities, report)
 
 

@@ -81,7 +81,8 @@ WORDS = {
     "SPAN_LETTER": "Q q H",
     # The same in the Romance languages. It counts only beside a year: `T1 2025`.
     "WEAK_SPAN_LETTER": "T S P M",
-    "FISCAL": "FY fy YTD LTM TTM CY GJ WJ AY SFY FYE fiscal exercice geschäftsjahr ejercicio esercizio",
+    "FISCAL": """
+        FY fy YTD LTM TTM CY GJ WJ AY SFY FYE fiscal exercice geschäftsjahr ejercicio esercizio""",
     "YEAR_WORD": "year г года год году r yılı",
     "LINK": "of de del du des di do the",
     "CLOCK": "am pm uhr Z UTC GMT CET CEST EST EDT CST CDT MST MDT PST PDT JST KST IST BST",
@@ -108,17 +109,19 @@ WORDS = {
     "UNIT": """
         bp bps pb pp ppt pt pts point points punkte prozentpunkte basispunkte basis percentage x px
         ns µs μs us ms s sec secs second seconds min mins minute minutes h hr hrs hour hours d day
-        days week weeks wk wks month months mo quarters y yr yrs year years seconde secondes heure
-        heures jour jours semaine semaines mois an ans sekunden minuten std stunde stunden tag tage
+        days week weeks wk wks month months mo quarters yr yrs year years seconde secondes heure
+        heures jour jours semaine semaines mois ans sekunden minuten std stunde stunden tag tage
         tagen woche wochen monat monate monaten jahr jahre jahren segundos minutos hora horas día
-        días dias semanas mes meses año años anos ore giorni mesi anni сек мин ч час часа часов день
+        días dias semanas mes meses año años anos giorni mesi anni сек мин ч час часа часов день
         дня дней недель месяцев лет mg µg g kg t kt mt tonne tonnes tonnen ton tons lb lbs oz nm µm
-        mm cm m km in ft yd mi mile miles ha acres sq sqm sqft m² m³ km² ft² ml l gal bbl litres
+        mm cm m km ft yd mi mile miles acres sq sqm sqft m² m³ km² ft² ml l gal bbl litres
         liters mph kph knots kn rpm fps hz khz mhz ghz w kw mw gw wh kwh mwh gwh twh j kj mj gj kcal
-        btu kbtu v kv A mA mah pa hpa kpa mpa bar mbar psi inhg mmhg db dbm ppm ppb K b byte bytes
-        bit bits kb mb gb tb kib mib gib tib ko go kbps mbps gbps kbit mbit gbit iops qps tps fte
+        btu kbtu v kv mA mah pa hpa kpa mpa bar mbar psi inhg mmhg db dbm ppm ppb K b byte bytes
+        bit bits kb mb gb tb kib mib gib tib ko kbps mbps gbps kbit mbit gbit iops qps tps fte
         ftes req rps cores pcs units stk stück tco шт кг г т км м л квт 件 人 名 個 个 台 回 倍 社
         歳 秒 分 時間 小时 日間 天 週間 か月 ヶ月 カ月 个月 吨 公里 公斤 ポイント 명 개 건 시간""",
+    # A unit only if no word follows: `3 in`, but not `3 in March`.
+    "WEAK_UNIT": "in an y ha go A ore",
     "ERA": "令和 平成 昭和 民國 民国",
 }
 

@@ -96,7 +96,7 @@ PATTERNS = (
     Pattern("magnitude", "unit", r"<number><scale>"),
     Pattern("measure", "unit",
             r"(?:<number> ?|<NUMERAL>[- ])(?:<MAGNITUDE> )?"
-            r"(?:<UNIT>(?:/<word>{1,8})?|°(?:<word><end>)?|×)"),
+            r"(?:(?:<UNIT>|<WEAK_UNIT>(?! <word>| \d))(?:/<word>{1,8})?|°(?:<word><end>)?|×)"),
     Pattern("quarter", "known-entity",
             r"(?:<FISCAL> ?<years>[- ]?|<start><year>[- /]?|<start>)<SPAN_LETTER>[1-4](?![.,]?\d)"
             r"(?:<of_year>|(?: ?'|[-/])\d\d(?!\d)|<end>)"
@@ -140,14 +140,25 @@ def _sorts_by_word() -> dict[str, tuple[str, ...]]:
     for word in sorts:
         if word != word.lower():
             sorts[word] += sorts.get(word.lower(), ())
+        if not WORD.match(word):
+            sorts[word] += ("UNSPACED",)
     return sorts
 
 
+def _assign_letters() -> dict[tuple[str, ...], str]:
+    """A letter for each set of sorts, within Latin-1, where patterns are quickest to compile.
+
+    Words of unspaced scripts take letters outside `<word>`, since a figure may touch them.
+    """
+    spaced = iter("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖ")
+    unspaced = iter("àáâãäåæçèéêëìíîïðñòóôõö")
+    sets = dict.fromkeys(_SORTS.values())
+    return {sorts: next(unspaced if "UNSPACED" in sorts else spaced) for sorts in sets}
+
+
 _SORTS = _sorts_by_word()
-# Within Latin-1, a set of characters is several times quicker to compile.
-_SPARE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖ"
-_LETTER_FOR = {sorts: _SPARE_LETTERS[n] for n, sorts in enumerate(dict.fromkeys(_SORTS.values()))}
-_UNSPACED = sorted((word for word in _SORTS if word[0] > "\u0963"), key=len, reverse=True)
+_LETTER_FOR = _assign_letters()
+_UNSPACED = sorted((word for word in _SORTS if "UNSPACED" in _SORTS[word]), key=len, reverse=True)
 
 
 @cache

@@ -58,7 +58,8 @@ FINDINGS = _words(
 )
 FINDING_PHRASES = (
     r"(?:this|last|next) (?:week|month|quarter|year|period|sprint)"
-    r"|(?:is|are|was|were) (?:up|down)\b|we expect|(?:good|bad|record|quiet|busy) (?:week|month|quarter|year)"
+    r"|(?:is|are|was|were) (?:up|down)\b|we expect"
+    r"|(?:good|bad|record|quiet|busy) (?:week|month|quarter|year)"
     r"|ce (?:mois|trimestre)|cette (?:semaine|année)|diese[mnrs]? (?:woche|monat|quartal|jahr)"
     r"|est[ae] (?:semana|mes|trimestre|año)"
     r"|増加|減少|上昇|低下|下落|好調|低調|改善|悪化"
