@@ -11,7 +11,7 @@ from assay.forms.evidence import Locator
 
 
 class Place(Struct, frozen=True, gc=False):
-    module: str  # The form that gets here; else the library, menu or scripts that hold the place.
+    module: str  # The form or menu that gets here; else the library, menu or scripts that hold the place.
     locator: Locator
     link: str  # Into the site.
 
@@ -26,6 +26,7 @@ class ModuleEntry(Struct):
     link: str
     size: Optional[Size]  # None if it could not be analysed.
     problems: list[str]
+    unseen_callers: list[str]  # Missing libraries, menus and parents that could call its code.
 
 
 class FormCall(Struct):

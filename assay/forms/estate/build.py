@@ -1,4 +1,4 @@
-"""Build or refresh an estate: a package for each form, then the answers, the sheets and the site."""
+"""Build or refresh an estate: a package for each form, then the answers, sheets and site."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from assay.forms.sources.selection import select_form
 class EstateResult(NamedTuple):
     """What a run did. Forms go by their names, with a folder where two share one."""
 
-    index: Path  # The page to open.
+    overview: Path  # The page to open.
     compiled: list[str]
     unchanged: list[str]
     failed: list[str]  # Each was reported to `warn`.
@@ -77,7 +77,7 @@ def _build(bundle: Bundle, out: Path, executor: Executor | None, warn: Warn) -> 
     failed = {each.part: None for each in outcomes if each.problems}
     forms, worked_on = [p for p in parts if p.kind == "form" and p not in failed], set(stale)
     return EstateResult(
-        index=out / "index.html",
+        overview=out / "index.html",
         compiled=[part.label for part in forms if part in worked_on],
         unchanged=[part.label for part in forms if part not in worked_on],
         failed=[part.label for part in failed],

@@ -21,10 +21,10 @@ from assay.forms.estate.folders import cache_folder, write_if_changed
 from assay.forms.estate.links import file_name
 from assay.forms.estate.records import Outcome, Part
 from assay.forms.sources.bundle import Bundle
-from assay.forms.sources.files import SourceFile
+from assay.forms.sources.files import Role, SourceFile
 from assay.forms.sources.names import without_copy_marks
 
-_FOUND_BY_CONTENT = ("ddl", "screenshot")  # Any of these may bear on any form.
+_FOUND_BY_CONTENT: tuple[Role, ...] = ("ddl", "screenshot")  # Any of these may bear on any form.
 
 
 class Inputs:

@@ -25,7 +25,7 @@ def describe_estate(result: EstateResult) -> str:
     states = {"compiled": result.compiled, "unchanged": result.unchanged, "failed": result.failed}
     total = counted(sum(map(len, states.values())), "module")
     tally = ", ".join(f"{len(names):,} {state}" for state, names in states.items() if names)
-    lines = [result.index.as_posix(), f"{total}: {tally}"]
+    lines = [result.overview.as_posix(), f"{total}: {tally}"]
     if result.failed:
         lines.append(f"Failed: {', '.join(result.failed)}")
     if result.fetch_first:
@@ -42,8 +42,13 @@ def uses_json(found: Uses) -> str:
 
 def describe_uses(found: Uses) -> str:
     lines: list[str] = []
-    for (kind, name), group in groupby(found.uses, lambda use: (use.kind, use.name)):
-        lines += [*_iter_group(kind, name, list(group)), ""]
+    groups: dict[tuple[str, str], list[Use]] = {}
+    for use in found.uses:
+        groups.setdefault((use.kind, use.name), []).append(use)
+    for (kind, name), uses in groups.items():
+        lines += [*_iter_group(kind, name, uses), ""]
+    for each in found.definitions:
+        lines.append(f"{each.kind} {each.name} is defined in {each.module} at {_place(each)}")
     if not found.uses:
         searched = counted(found.modules, "form")
         lines.append(f"No use of {found.name} was found in {searched} or in shared code.")

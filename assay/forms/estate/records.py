@@ -57,6 +57,7 @@ class Reach(Struct, frozen=True, gc=False, array_like=True):
     source: str  # The path of the shared source that holds it; empty for the form's own.
     path: tuple[str, ...]  # The shortest chain from an entry point.
     entries: tuple[int, ...]  # All that lead here, by their places in `Index.entry_points`.
+    menu: str = ""  # The path of the menu, if only its items lead here.
 
 
 class Routine(Struct, frozen=True, gc=False, array_like=True):
@@ -98,6 +99,7 @@ class Summary(Struct, frozen=True):
     size: Size = Size()
     routines: list[Routine] = []
     wants: list[Want] = []
+    unseen_callers: list[str] = []  # Missing sources whose code could call the form's own.
     statuses: dict[str, str] = {}  # The parse status of each source that was read, by path.
     definitions: Database = Database()  # Of a folder of scripts: all but its code.
 
@@ -152,7 +154,7 @@ class Use(Struct, frozen=True):
     module: str  # The form that gets here; else the library, menu or scripts that hold the code.
     file: str  # The source that holds the place.
     unit: str  # The trigger, routine, item or block.
-    line: int  # In the unit's text; 0 where the use is not in code.
+    line: int  # In the unit's text, or for a foreign key in its script; else 0.
     through: tuple[str, ...]  # Views and synonyms, from the one named in the code inward.
     path: tuple[str, ...]  # From an entry point; empty if no supplied one reaches it.
     entry_points: tuple[str, ...]  # All that reach it.

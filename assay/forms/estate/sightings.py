@@ -11,11 +11,11 @@ Shared = tuple[str, str]  # A routine of shared code: its source's path, and its
 
 
 class Sighting(NamedTuple):
-    user: Part  # The form that gets here; `home`, if this is shared code and none does.
+    user: Part  # The form or menu that gets here; `home`, if this is shared code and none does.
     home: Part  # The part that holds the place.
     mention: Mention
     reach: Optional[Reach]
-    index: Index  # The user's.
+    context: Index  # Of the form that `reach` comes from.
 
 
 def iter_sightings(
@@ -23,8 +23,13 @@ def iter_sightings(
     wanted: Callable[[Mention], bool],
     reached: set[Shared] | None = None,
 ) -> Iterator[Sighting]:
-    """Form by form, holding one index at a time. `reached` gathers the shared code that is used."""
+    """Form by form, holding one index at a time. `reached` gathers the routines that are used.
+
+    What only a menu leads to is the menu's, once, however many forms have that menu.
+    """
     reached = set() if reached is None else reached
+    menus = {each.part.path: each.part for each in outcomes if each.part.kind == "menu"}
+    through_menus = set()
     shared: dict[Shared, list[tuple[Part, Mention]]] = {}
     for outcome in (each for each in outcomes if each.part.kind != "form"):
         for mention in filter(wanted, outcome.index().mentions):
@@ -35,9 +40,14 @@ def iter_sightings(
         for mention in filter(wanted, index.mentions):
             yield Sighting(form, form, mention, index.reach.get(mention.holder), index)
         for holder, reach in index.reach.items():
-            reached.add((reach.source or form.path, holder))
-            for home, mention in shared.get((reach.source, holder), ()):
-                yield Sighting(form, home, mention, reach, index)
+            key = reach.source or form.path, holder
+            reached.add(key)
+            if key not in shared or (reach.menu, key) in through_menus:
+                continue
+            if reach.menu:
+                through_menus.add((reach.menu, key))
+            for home, mention in shared[key]:
+                yield Sighting(menus.get(reach.menu, form), home, mention, reach, index)
     for key, mentions in shared.items():
         if key not in reached:
             yield from (Sighting(home, home, each, None, Index()) for home, each in mentions)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from assay.forms.estate import links
 from assay.forms.estate.answers import (
     Answers,
@@ -63,6 +65,7 @@ class _Gathered:
         self.undefined: dict[str, RoutineUse] = {}
         self.shared: dict[str, SharedEntry] = {}  # By page; by name, if it is missing.
         self._routines: dict[Shared, tuple[SharedEntry, RoutineUse]] = {}
+        self._noted: set[tuple[object, ...]] = set()
         self._labels = {each.part.path: each.part.label for each in outcomes}
         for outcome in (each for each in outcomes if each.part.kind != "form"):
             self._list_shared(outcome)
@@ -88,26 +91,36 @@ class _Gathered:
         mention = sighting.mention
         place = _place(sighting.user, sighting.home, mention.locator)
         if mention.kind == "global":
-            entry = self.globals.setdefault(mention.name, GlobalEntry(mention.name))
-            (entry.read_at if mention.action == "read" else entry.set_at).append(place)
+            self._add_global(mention, place)
         elif mention.kind == "routine":
-            self._add_routine_call(sighting, place)
-        elif mention.action == "open form":
+            self._add_routine_call(sighting, replace(place, module=sighting.home.label))
+        elif mention.action == "open form" and self._is_new(place, mention.name):
             called = self._labels.get(mention.target)
             self.calls.append(FormCall(called or mention.name, bool(called), mention.note, place))
         elif mention.action in ("attach", "use menu"):
             self._attached(mention).attached_by.append(place.module)
 
+    def _is_new(self, *what: object) -> bool:
+        is_new = what not in self._noted
+        self._noted.add(what)
+        return is_new
+
+    def _add_global(self, mention: Mention, place: Place) -> None:
+        """Each place is listed, and each form; not each place of a library for each form."""
+        entry = self.globals.setdefault(mention.name, GlobalEntry(mention.name))
+        use = mention.name, mention.action
+        if self._is_new(use, place.module) | self._is_new(use, place.link):
+            (entry.read_at if mention.action == "read" else entry.set_at).append(place)
+
     def _add_routine_call(self, sighting: Sighting, place: Place) -> None:
         mention, user = sighting.mention, sighting.user
+        is_new = sighting.home.kind == "form" or self._is_new(place.link, mention.name)
         if not mention.target:
-            self.undefined.setdefault(mention.name, RoutineUse(mention.name, "")).callers.append(
-                place
-            )
+            use = self.undefined.setdefault(mention.name, RoutineUse(mention.name, ""))
+            use.callers += [place] * is_new
         elif found := self._routines.get((mention.target, mention.target_key)):
             entry, use = found
-            if not place.link.startswith(entry.link):
-                use.callers.append(place)
+            use.callers += [place] * (is_new and not place.link.startswith(entry.link))
             if user.kind == "form" and user.label not in entry.used_by[-1:]:
                 entry.used_by.append(user.label)
 
@@ -135,6 +148,7 @@ def _module(outcome: Outcome) -> ModuleEntry:
         link=links.part_page(part),
         size=summary.size if summary else None,
         problems=list(map(str, outcome.problems)),
+        unseen_callers=summary.unseen_callers if summary else [],
     )
 
 

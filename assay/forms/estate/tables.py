@@ -69,9 +69,9 @@ class Tables:
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
         self._tables: dict[str, Table] = {}
         databases = [each.summary.definitions for each in outcomes if each.summary]
-        defined: list[Relation] = [
-            each for one in databases for each in (*one.tables, *one.views, *one.synonyms)
-        ]
+        defined: list[Relation] = []
+        for database in databases:
+            defined += (*database.tables, *database.views, *database.synonyms)
         self._by_bare_name: dict[str, dict[str, None]] = {}
         for each in defined:
             self._get(_name(each)).definitions.append(each)
@@ -102,9 +102,11 @@ class Tables:
         if is_form and mention.kind == "table":
             before = table.operations.get(user.label)
             table.operations[user.label] = crud((before or "") + LETTERS.get(mention.action, "R"))
-            if before is None and (script := sighting.index.defined_in.get(table.name)):
+            if before is None and (script := sighting.context.defined_in.get(table.name)):
                 table.followers.setdefault(script, []).append(user.label)
         link = links.place_link(sighting.home, mention.locator)
+        if mention.locator.line and not mention.locator.unit:  # A foreign key's delete rule.
+            link = f"{links.table_page(table.name)}#definition"
         path, entries = (reach.path, len(reach.entries)) if reach else ((), 0)
         use = TableUse(user.label, is_form, link, mention, path, entries)
         table.packed_uses.append(msgspec.msgpack.encode(use))

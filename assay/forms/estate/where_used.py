@@ -11,6 +11,7 @@ from typing import NamedTuple, get_args
 
 from assay.core.diagnostics import StrPath, Warn, error, ignore
 from assay.forms.estate import cache
+from assay.forms.estate.facts.mentions import BY_BLOCK, DEFINES
 from assay.forms.estate.folders import ANSWERS, cache_folder, listed_forms
 from assay.forms.estate.jobs import report_all, run_jobs
 from assay.forms.estate.parts import divide, unexported_forms
@@ -28,6 +29,7 @@ _MIN_LITERAL = 8  # Letters that a message with computed pieces must share with 
 class Uses(NamedTuple):
     name: str  # As it was asked for.
     uses: list[Use]
+    definitions: list[Use]  # Of routines and items.
     other_messages: int  # Messages that hold the name too, and were left out in favour of it.
     similar: list[str]  # Names that are used and are spelled much like it, if it has no use.
     modules: int  # How many forms were searched.
@@ -56,9 +58,11 @@ def find_uses(
     uses = list(dict.fromkeys(use for each in sightings for use in question.iter_uses(each)))
     uses.sort(key=lambda use: (_ORDER[use.kind], use.name, use.module, use.unit, use.line))
     named = [use for use in uses if use.kind != "message"] or uses
+    definitions = [use for use in named if use.action == DEFINES]
     similar = [] if uses else question.similar()
     forms = sum(each.part.kind == "form" and each.summary is not None for each in outcomes)
-    return Uses(name, named, len(uses) - len(named), similar, forms, failed)
+    used = [use for use in named if use.action != DEFINES]
+    return Uses(name, used, definitions, len(uses) - len(named), similar, forms, failed)
 
 
 def _stored(out: Path) -> tuple[list[Outcome], list[str]]:
@@ -102,6 +106,7 @@ class _Question:
 
     def iter_uses(self, sighting: Sighting) -> Iterator[Use]:
         mention, reach, at = sighting.mention, sighting.reach, sighting.mention.locator
+        entries = tuple(sighting.context.entry_points[n] for n in reach.entries) if reach else ()
         for kind, name, action in self._iter_matches(mention):
             yield Use(
                 kind=kind,
@@ -110,12 +115,10 @@ class _Question:
                 module=sighting.user.label,
                 file=at.path,
                 unit=at.unit or at.symbol,
-                line=at.line if at.unit else 0,
+                line=at.line,
                 through=mention.through,
                 path=reach.path if reach else (),
-                entry_points=tuple(sighting.index.entry_points[n] for n in reach.entries)
-                if reach
-                else (),
+                entry_points=entries,
                 note=mention.note,
             )
 
@@ -157,7 +160,7 @@ class _Question:
 def _iter_names(mention: Mention) -> Iterator[tuple[Kind, str, str]]:
     if mention.kind != "column":
         yield mention.kind, mention.name, mention.action
-    if mention.kind == "column" or mention.locator.unit:  # A block's columns come with its items.
+    if mention.note != BY_BLOCK:  # A block's columns come with its items.
         yield from (("column", f"{mention.name}.{c}", mention.action) for c in mention.columns)
         yield from (("column", f"{mention.name}.{c}", "filter") for c in mention.filters)
 

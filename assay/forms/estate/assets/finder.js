@@ -24,11 +24,11 @@ function loadIndex() {
   document.head.append(script);
 }
 
-// Less is better: the whole name, its last part, the start of either, anywhere in it, elsewhere.
-function closeness({ key, kind }, query) {
+// Less is better: the whole name, then its last part, then by kind, with starts before middles.
+function rankOf({ key, kind }, query) {
   const last = kind === "message" ? key : key.slice(key.lastIndexOf(".") + 1);
-  const tests = [key === query, last === query, last.startsWith(query), key.startsWith(query), key.includes(query), true];
-  return tests.indexOf(true);
+  const tier = [key === query, last === query, last.includes(query), key.includes(query), true].indexOf(true);
+  return tier * 100 + KINDS.indexOf(kind) * 2 + !last.startsWith(query);
 }
 
 function find(query) {
@@ -39,7 +39,7 @@ function find(query) {
     words.some((word) => entry.key.includes(word) || entry.detail.toLowerCase().includes(word));
   return entries
     .filter(isFound)
-    .map((entry) => ({ entry, rank: closeness(entry, query) * 100 + KINDS.indexOf(entry.kind) }))
+    .map((entry) => ({ entry, rank: rankOf(entry, query) }))
     .sort((a, b) => a.rank - b.rank || a.entry.key.length - b.entry.key.length)
     .map(({ entry }) => entry);
 }

@@ -11,29 +11,31 @@ from assay.forms.evidence import Call, Evidence, Item, Locator, Module, Read, Un
 from assay.forms.sources.names import stem_of
 
 BY_BLOCK = "by the block itself"
-BY_CASCADE = "by a foreign key's delete rule"
+DEFINES = "define"
 _MODULES = ("form", "report", "menu")
 
 
 def iter_mentions(evidence: Evidence, own: list[Unit], lineage: Lineage) -> Iterator[Mention]:
-    homes = {
-        key: (unit, name)
-        for unit in evidence.iter_units()
-        for key, name in (
-            (unit.key, unit.name),
-            *((member.key, f"{unit.name}.{member.name}") for member in unit.routines),
-        )
-    }
+    homes = {}
+    for unit in evidence.iter_units():
+        schema = _schema_of(unit)
+        name = f"{schema}.{unit.name}" if schema else unit.name
+        homes[unit.key] = unit, name
+        homes.update((each.key, (unit, f"{name}.{each.name}")) for each in unit.routines)
     for mention in _iter_implicit(evidence):
         yield from lineage.follow(mention)
     for unit in own:
-        owner = unit.key.removeprefix("DB:").rpartition(".")[0] if unit.origin == "database" else ""
         for mention in _iter_sql(unit):
-            yield from lineage.follow(mention, owner)
+            yield from lineage.follow(mention, _schema_of(unit))
+        yield from _iter_defined(unit, homes)
         for call in unit.calls:
             yield from _iter_called(call, homes)
         yield from _iter_other_names(unit)
     yield from _iter_declared(evidence.module)
+
+
+def _schema_of(unit: Unit) -> str:
+    return unit.key.removeprefix("DB:").rpartition(".")[0] if unit.origin == "database" else ""
 
 
 def _at(kind: Kind, name: str, action: str, at: Locator, note: str = "") -> Mention:
@@ -41,29 +43,37 @@ def _at(kind: Kind, name: str, action: str, at: Locator, note: str = "") -> Ment
 
 
 def _iter_implicit(evidence: Evidence) -> Iterator[Mention]:
-    """What base-table blocks do by themselves, and what their deletes set off."""
+    """What base-table blocks do by themselves, and what foreign keys do about deletes."""
     module = evidence.module
-    blocks = {block.name: block for block in module.blocks}
+    blocks = {block.locator: block for block in module.blocks}
     items = {item.key: item for item in module.items}
-    for use in module.tables:
-        for action, locators in use.operations.items():
-            for at in (at for at in locators if not at.unit and at.symbol in blocks):
-                fields = [items[key] for key in blocks[at.symbol].items]
-                columns = list(_iter_fields(fields, use.table, action, holder_of(at, action)))
-                names = tuple(dict.fromkeys(each.columns[0] for each in columns))
-                yield Mention(
-                    "table", use.table, action, at, holder_of(at, action), names, note=BY_BLOCK
-                )
-                yield from columns
-    cascades = {
-        step.name: path.locators[0]
-        for path in reversed(evidence.paths)
-        for step in path.call_chain
-        if step.kind == "cascade"
+    keys = {
+        (key.file, key.line, key.on_delete == "CASCADE"): key
+        for table in evidence.ddl.tables
+        for key in table.constraints
+        if key.on_delete in ("CASCADE", "SET NULL")
     }
-    for name, at in sorted(cascades.items()):
-        action, table = name.split()[:2]
-        yield Mention("table", table, action.lower(), at, name, note=BY_CASCADE)
+    accesses = (
+        (use.table, action, at)
+        for use in module.tables
+        for action, locators in use.operations.items()
+        for at in locators
+        if not at.unit
+    )
+    for table, action, at in accesses:
+        holder = holder_of(at, action)
+        if at in blocks:
+            fields = list(
+                _iter_fields([items[key] for key in blocks[at].items], table, action, holder)
+            )
+            columns = tuple(dict.fromkeys(each.columns[0] for each in fields))
+            yield Mention("table", table, action, at, holder, columns, note=BY_BLOCK)
+            yield from fields
+        elif key := keys.get((at.path, at.line, action == "delete")):
+            columns = key.columns if action == "update" else ()
+            yield Mention(
+                "table", table, action, at, holder, columns, note=f"ON DELETE {key.on_delete}"
+            )
 
 
 def _iter_fields(items: list[Item], table: str, action: str, holder: str) -> Iterator[Mention]:
@@ -98,15 +108,20 @@ def _iter_tables(reads: Iterable[Read], writes: Iterable[Write], note: str) -> I
         )
 
 
+def _iter_defined(unit: Unit, homes: Mapping[str, tuple[Unit, str]]) -> Iterator[Mention]:
+    if unit.kind in ("procedure", "function") or unit.user_named:
+        yield Mention("routine", homes[unit.key][1], DEFINES, unit.locator, "")
+    for member in unit.routines if unit.kind == "package_body" else ():
+        at = Locator(unit.locator.path, unit.key, member.line, member.key)
+        yield Mention("routine", homes[member.key][1], DEFINES, at, "")
+
+
 def _iter_called(call: Call, homes: Mapping[str, tuple[Unit, str]]) -> Iterator[Mention]:
     at = call.locator
     targets = [key for key in call.targets if key in homes]
     for key in targets:
         unit, name = homes[key]
-        if unit.origin == "database":
-            name = unit.key.removeprefix("DB:").split()[0] + name.removeprefix(unit.name)
-        note = f"as {call.name}" if not f".{name}".endswith(f".{call.name}") else ""
-        note = "" if call.resolution == "local" or "." + name in "." + call.name else note
+        note = "" if f".{name}".endswith(f".{call.name}") else f"as {call.name}"
         path = unit.locator.path
         yield Mention(
             "routine", name, "call", at, holder_of(at), note=note, target=path, target_key=key
@@ -147,7 +162,7 @@ def _iter_other_names(unit: Unit) -> Iterator[Mention]:
 
 def _iter_declared(module: Module) -> Iterator[Mention]:
     for item in module.items:
-        yield _at("item", item.key, "declare", item.locator, item.label)
+        yield _at("item", item.key, DEFINES, item.locator, item.label)
         for name in ("CopyValueFromItem", "SynchronizedItemName"):
             if source := item.properties.get(name, "").upper():
                 source = source if "." in source else f"{item.block}.{source}"

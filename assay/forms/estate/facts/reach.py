@@ -34,10 +34,13 @@ def find_reach(evidence: Evidence) -> tuple[dict[str, Reach], list[str]]:
     for unit in evidence.iter_units():
         for key in _iter_reached(unit, shortest):
             sources[key] = "" if unit.origin == "form" else unit.locator.path
-    reach = {
-        key: Reach(sources.get(key, ""), shortest.get(key, (key,)), tuple(entries.get(key, ())))
-        for key in {**shortest, **sources}
-    }
+    in_menu = {unit.key: menu.path for menu in evidence.module.menus for unit in menu.units}
+    menus = [in_menu.get(path.entry_point.unit, "") for path in paths]
+    reach = {}
+    for key in {**shortest, **sources}:
+        numbers = tuple(entries.get(key, ()))
+        menu = menus[numbers[0]] if numbers and all(menus[n] for n in numbers) else ""
+        reach[key] = Reach(sources.get(key, ""), shortest.get(key, (key,)), numbers, menu)
     return reach, list(map(entry_name, paths))
 
 
@@ -59,10 +62,12 @@ def _iter_chains(path: Path) -> Iterator[tuple[str, Chain]]:
         chain = before if is_entry else (*before, step.name)
         callers.append((step.depth, chain))
         by_name.setdefault(step.name, chain)
-        if step.unit or step.kind == "cascade":
+        if step.unit:
             yield step.name, chain
     for access in (*path.database_reads, *path.database_writes):
         holder = holder_of(access.locator, access.op)
-        if holder not in by_name:
+        if access.how == "implicit":
             statement = f"{access.op.upper()} {access.table}"
-            yield holder, by_name.get(statement) or (entry, holder)
+            yield holder, by_name.get(statement) or (entry, statement)
+        elif holder not in by_name:
+            yield holder, (entry, holder)

@@ -9,7 +9,7 @@ from assay.forms.estate.facts.mentions import iter_mentions
 from assay.forms.estate.facts.reach import find_reach
 from assay.forms.estate.facts.routines import iter_routines, line_count
 from assay.forms.estate.records import Index, Part, Size, Summary, Want
-from assay.forms.evidence import Evidence, Locator, Rule, Unit
+from assay.forms.evidence import Evidence, Locator, Module, Rule, Unit
 from assay.forms.package.gaps import wanted_sources
 from assay.forms.plsql.ddl.records import Database
 
@@ -49,15 +49,24 @@ def summary_of(part: Part, evidence: Evidence) -> Summary:
         size=size,
         routines=[routine for unit in units for routine in iter_routines(unit)],
         wants=list(_iter_wants(part, evidence)) if part.kind == "form" else [],
+        unseen_callers=_unseen_callers(evidence.module, units),
         statuses={source.relative_path: source.parse_status for source in supplied},
         definitions=_definitions(part, evidence.ddl) if part.kind == "database" else Database(),
     )
 
 
+def _unseen_callers(module: Module, units: list[Unit]) -> list[str]:
+    names = [each.name for each in module.attached_libraries if each.availability != "supplied"]
+    names += [m.name for m in module.menus if m.availability not in ("supplied", "built_in")]
+    names += [unit.inherited_from.partition(".")[0] for unit in units if unit.status == "missing"]
+    return list(dict.fromkeys(filter(None, names)))
+
+
 def _iter_wants(part: Part, evidence: Evidence) -> Iterator[Want]:
     for name, gaps in wanted_sources(evidence):
         alone = [gap for gap in gaps if gap.wanted_sources == [name]]
-        first = (alone or gaps)[0]
+        absent = [gap for gap in alone if gap.gap_kind in ("source_missing", "binary_only")]
+        first = (absent or alone or gaps)[0]
         at = next(iter(first.expected_by_locators), Locator(part.path))
         yield Want(name, len(gaps), len(alone), first.recommended_action if alone else "", at)
 

@@ -8,6 +8,7 @@ from assay.forms.estate import links
 from assay.forms.estate.facts.lineage import Lineage
 from assay.forms.estate.site.source import UNRESOLVED, Targets
 from assay.forms.evidence import Evidence, Locator, Unit
+from assay.forms.plsql.ddl.records import Excerpt
 from assay.forms.sources.names import stem_of
 
 
@@ -18,8 +19,14 @@ class Addresses:
         self.units = {unit.key: unit for unit in evidence.iter_units()}
         self._lineage = lineage
         self._labels = labels
-        self._blocks = {block.name for block in module.blocks}
-        self._items = {item.key for item in module.items}
+        self._objects = {
+            *(each.name for each in module.blocks),
+            *(each.key for each in module.items),
+        }
+        self._definitions = {(view.file, view.line): view.qualified for view in evidence.ddl.views}
+        for table in evidence.ddl.tables:
+            pieces: list[Excerpt] = [table, *table.columns, *table.constraints]
+            self._definitions.update(((each.file, each.line), table.qualified) for each in pieces)
         self._places = {key: unit.locator for key, unit in self.units.items()}
         self._places.update(
             (member.key, Locator(unit.locator.path, unit.key, member.line))
@@ -39,8 +46,10 @@ class Addresses:
             line = locator.line if unit.text else 0
             page = self.page_of(unit)
             return f"{page and '../'}{page}#{links.code_anchor(unit.key, line)}"
-        is_shown = locator.symbol in self._items or locator.symbol in self._blocks
-        return f"#{links.place_anchor(locator)}" if is_shown and not locator.unit else ""
+        if table := self._definitions.get((locator.path, locator.line)):
+            return f"../{links.table_page(table)}#definition"
+        is_shown = locator.symbol in self._objects and not locator.line
+        return f"#{links.place_anchor(locator)}" if is_shown else ""
 
     def home_of(self, key: str) -> Locator | None:
         """Of a unit, or a member of a package."""
@@ -56,8 +65,8 @@ class Addresses:
     def targets(self, unit: Unit) -> Targets:
         """What the names and strings in the unit's text lead to."""
         found: dict[tuple[str, str], str] = {}
-        for use in (*unit.reads, *unit.writes):
-            found["name", use.table] = self.table(use.table)
+        for table in (*(each.table for each in unit.reads), *(each.table for each in unit.writes)):
+            found["name", table] = self.table(table)
         for call in unit.calls:
             if call.resolution == "unresolved":
                 found["name", call.name] = UNRESOLVED

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from assay.forms.estate.answers import Answers, TableEntry
 from assay.forms.estate.inventory import InventoryRow
-from assay.forms.estate.site.graph import components, lay_out
+from assay.forms.estate.site.connections import homes_of
+from assay.forms.estate.site.graph import components, lay_out, pairs_of
 from assay.forms.estate.site.rendering import render
 
 MATRIX_WIDTH = 24  # Forms in one grid. More grids follow, each with only the tables that it uses.
+_RANKED = 7
 
 
 class Section(NamedTuple):
@@ -41,11 +44,16 @@ SECTIONS = (
 def render_section(section: Section, answers: Answers, inventory: list[InventoryRow]) -> str:
     context: dict[str, object] = {}
     if section.name in ("overview", "calls"):
-        groups = components((call.place.module, call.called) for call in answers.calls)
-        context["groups"] = [(lay_out(group), group) for group in groups]
+        pairs = pairs_of(answers.calls)
+        context["groups"] = [(lay_out(group), group) for group in components(pairs)]
+        context["hubs"] = Counter(name for pair in pairs for name in pair).most_common(_RANKED)
     if section.name == "overview":
+        sizes = {each.module: each.size.complexity for each in answers.modules if each.size}
+        context["hardest"] = Counter(sizes).most_common(_RANKED)
         used = (table for table in answers.tables if table.operations)
-        context["busiest"] = sorted(used, key=lambda table: -len(table.operations))[:7]
+        context["busiest"] = sorted(used, key=lambda table: -len(table.operations))[:_RANKED]
+    if section.name == "unreached":
+        context["unseen"] = {each.module: each.unseen_callers for each in answers.modules}
     if section.name == "crud":
         context["grids"] = list(_iter_grids(answers))
     return render(
@@ -53,7 +61,7 @@ def render_section(section: Section, answers: Answers, inventory: list[Inventory
         answers=answers,
         inventory=inventory,
         compiled=[module for module in answers.modules if module.size],
-        titles={module.module: module.title for module in answers.modules},
+        homes=homes_of(answers),
         **context,
     )
 
@@ -67,4 +75,4 @@ def _iter_grids(answers: Answers) -> Iterator[tuple[list[str], list[TableEntry]]
     for start in range(0, len(forms), MATRIX_WIDTH):
         shown = forms[start : start + MATRIX_WIDTH]
         tables = {table.name: table for form in shown for table in used[form]}
-        yield shown, [tables[name] for name in sorted(tables)]
+        yield shown, sorted(tables.values(), key=lambda each: (-len(each.operations), each.name))

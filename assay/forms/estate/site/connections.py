@@ -5,9 +5,11 @@ from __future__ import annotations
 from msgspec import Struct
 
 from assay.forms.estate.answers import Answers, FormCall, RoutineEntry, SharedEntry
-from assay.forms.estate.site.graph import Graph, lay_out_around
+from assay.forms.estate.site.graph import Graph, lay_out_around, pairs_of
 
 _NAMED = 12  # Other modules that a row names; its link leads to them all.
+
+Homes = dict[str, tuple[str, str]]  # For each form, library and menu: its page, and its title.
 
 
 class Others(Struct):
@@ -41,8 +43,13 @@ class Connections(Struct):
     copies: list[Copy] = []
 
     def graph(self) -> Graph | None:
-        pairs = [(call.place.module, call.called) for call in (*self.calls, *self.called_by)]
-        return lay_out_around(self.name, pairs)
+        return lay_out_around(self.name, pairs_of([*self.calls, *self.called_by]))
+
+
+def homes_of(answers: Answers) -> Homes:
+    shared = (each for each in answers.shared if each.link and each.kind in ("library", "menu"))
+    homes = {each.name: (each.link, each.kind) for each in shared}
+    return {**homes, **{each.module: (each.link, each.title) for each in answers.modules}}
 
 
 def connections_by_form(answers: Answers) -> dict[str, Connections]:

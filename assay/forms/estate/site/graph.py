@@ -5,11 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-MAX_NODES = 60  # Past this a drawing says less than its table.
+from assay.forms.estate.answers import FormCall
+
+MAX_NODES = 60  # Past either of these, a drawing says less than its table.
+MAX_CALLS = 140
 NODE_HEIGHT = 44
-_ROW, _GAP, _MARGIN = 60, 84, 8
+_SPACE, _GAP, _MARGIN = 16, 64, 6
 _LETTER = 7.6
 _MAX_LETTERS = 32
+_LANE = "\0"  # Starts the name of a place that keeps a call clear of a column that it crosses.
+
+Pair = tuple[str, str]
 
 
 class Node(NamedTuple):
@@ -17,6 +23,7 @@ class Node(NamedTuple):
     x: float
     y: float
     width: float
+    height: float
 
 
 class Edge(NamedTuple):
@@ -33,47 +40,47 @@ class Graph(NamedTuple):
     edges: list[Edge]
 
 
-def components(calls: Iterable[tuple[str, str]]) -> list[list[tuple[str, str]]]:
+def pairs_of(calls: Iterable[FormCall]) -> list[Pair]:
+    """A computed target is left out, since two that are written alike need not be one form."""
+    pairs = {(call.place.module, call.called) for call in calls if "{" not in call.called}
+    return sorted(pair for pair in pairs if pair[0] != pair[1])
+
+
+def components(pairs: list[Pair]) -> list[list[Pair]]:
     """The calls in groups that share no form, the largest first."""
-    pairs = sorted({pair for pair in calls if pair[0] != pair[1]})
     neighbours = _neighbours(pairs)
     group_of: dict[str, str] = {}
     for name in neighbours:
         if name not in group_of:
             group_of.update(dict.fromkeys(_depths([name], neighbours), name))
-    groups: dict[str, list[tuple[str, str]]] = {}
+    groups: dict[str, list[Pair]] = {}
     for pair in pairs:
         groups.setdefault(group_of[pair[0]], []).append(pair)
     return sorted(groups.values(), key=len, reverse=True)
 
 
-def lay_out(calls: list[tuple[str, str]]) -> Graph | None:
+def lay_out(pairs: list[Pair]) -> Graph | None:
     """One connected group of calls, or None if it is too large to read."""
-    neighbours = _neighbours(calls)
-    if len(neighbours) > MAX_NODES:
+    onward: dict[str, list[str]] = {name: [] for pair in pairs for name in pair}
+    if len(onward) > MAX_NODES or len(pairs) > MAX_CALLS:
         return None
-    called: dict[str, list[str]] = {name: [] for name in neighbours}
-    for caller, target in calls:
-        called[caller].append(target)
-    callers = {name: sum(name == target for _, target in calls) for name in neighbours}
-    depths = _depths([name for name in neighbours if not callers[name]], called)
-    while rest := [name for name in neighbours if name not in depths]:
-        hub = max(rest, key=lambda name: (callers[name], len(called[name])))
-        depths = {**_depths([hub], called), **depths}
-    columns: list[list[str]] = [[] for _ in range(max(depths.values()) + 1)]
-    for name in sorted(depths):
-        columns[depths[name]].append(name)
-    return _draw(_untangled([column for column in columns if column], neighbours), calls)
+    for caller, called in pairs:
+        onward[caller].append(called)
+    reached = {name: _depths([name], onward) for name in onward}
+    roots: list[str] = []
+    for name in sorted(onward, key=lambda name: (-len(reached[name]), -len(onward[name]))):
+        if not any(name in reached[root] for root in roots):
+            roots.append(name)
+    return _Drawing(_depths(roots, onward), pairs).graph()
 
 
-def lay_out_around(name: str, calls: list[tuple[str, str]]) -> Graph | None:
+def lay_out_around(name: str, pairs: list[Pair]) -> Graph | None:
     """A form between its callers and those that it calls."""
-    calls = sorted({pair for pair in calls if pair[0] != pair[1]})
-    right = [called for caller, called in calls if caller == name]
-    left = [caller for caller, called in calls if called == name and caller not in right]
-    if not calls or len(left) + len(right) > MAX_NODES:
+    if not pairs or len(pairs) > MAX_NODES:
         return None
-    return _draw([column for column in (left, [name], right) if column], calls)
+    depths = {caller: 0 for caller, _ in pairs}
+    depths.update((called, 2) for _, called in pairs)
+    return _Drawing({**depths, name: 1}, pairs).graph()
 
 
 def shorten(name: str, width: float, letter: float = _LETTER) -> str:
@@ -81,11 +88,11 @@ def shorten(name: str, width: float, letter: float = _LETTER) -> str:
     return name if len(name) <= room else name[: room - 1] + "…"
 
 
-def _neighbours(calls: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+def _neighbours(pairs: Iterable[Pair]) -> dict[str, list[str]]:
     neighbours: dict[str, list[str]] = {}
-    for caller, called in calls:
-        neighbours.setdefault(caller, []).append(called)
-        neighbours.setdefault(called, []).append(caller)
+    for first, second in pairs:
+        neighbours.setdefault(first, []).append(second)
+        neighbours.setdefault(second, []).append(first)
     return neighbours
 
 
@@ -99,46 +106,81 @@ def _depths(starts: list[str], onward: Mapping[str, list[str]]) -> dict[str, int
     return depths
 
 
-def _untangled(columns: list[list[str]], neighbours: Mapping[str, list[str]]) -> list[list[str]]:
-    """Move each form toward the middle of its neighbours, a few times over."""
-    row = {name: n - len(column) / 2 for column in columns for n, name in enumerate(column)}
-    for column in columns * 4:
-        column.sort(
-            key=lambda name: sum(map(row.__getitem__, neighbours[name])) / len(neighbours[name])
+class _Drawing:
+    def __init__(self, depths: dict[str, int], pairs: list[Pair]) -> None:
+        self._pairs = set(pairs)
+        self._routes: list[list[str]] = []
+        for caller, called in pairs:
+            start, end = depths[caller], depths[called]
+            if (called, caller) not in self._pairs or (start, caller) < (end, called):
+                crossed = range(start, end, 1 if start < end else -1)[1:]
+                lanes = {f"{_LANE}{len(self._routes)} {depth}": depth for depth in crossed}
+                depths.update(lanes)
+                self._routes.append([caller, *lanes, called])
+        self._neighbours = _neighbours(leg for r in self._routes for leg in zip(r, r[1:]))
+        columns = [
+            sorted(name for name in depths if depths[name] == depth)
+            for depth in sorted(set(depths.values()))
+        ]
+        self._nodes = self._placed(columns)
+
+    def graph(self) -> Graph:
+        nodes = self._nodes.values()
+        edges = [
+            Edge(route[0], route[-1], self._path(route), (route[-1], route[0]) in self._pairs)
+            for route in self._routes
+        ]
+        return Graph(
+            max(node.x + node.width for node in nodes) + _GAP / 2,
+            max(node.y + node.height for node in nodes) + _MARGIN,
+            [node for node in nodes if node.height],
+            edges,
         )
-        row.update((name, n - len(column) / 2) for n, name in enumerate(column))
-    return columns
+
+    def _placed(self, columns: list[list[str]]) -> dict[str, Node]:
+        """Each form moves toward the middle of its neighbours, a few times over."""
+        middles: dict[str, float] = {}
+
+        def pull(name: str) -> float:
+            near = [middles[other] for other in self._neighbours[name] if other in middles]
+            return sum(near) / len(near) if near else 0
+
+        for column in (*columns, *reversed(columns)) * 3:
+            column.sort(key=pull)
+            y = -sum(_height(name) + _SPACE for name in column) / 2
+            for name in column:
+                middles[name] = y + (_height(name) + _SPACE) / 2
+                y += _height(name) + _SPACE
+        top = min(middle - _height(name) / 2 for name, middle in middles.items()) - _MARGIN
+        nodes, x = {}, float(_MARGIN)
+        for column in columns:
+            width = max(140, min(max(map(len, column)), _MAX_LETTERS) * _LETTER + 24)
+            for name in column:
+                y = middles[name] - _height(name) / 2 - top
+                nodes[name] = Node(name, x, y, width, _height(name))
+            x += width + _GAP
+        return nodes
+
+    def _path(self, route: list[str]) -> str:
+        pieces = []
+        for start, end in zip(route, route[1:]):
+            (x1, y1, leave), (x2, y2, arrive) = self._port(start, end), self._port(end, start)
+            pieces.append(
+                f"{'L' if pieces else 'M'}{x1:.0f} {y1:.0f}"
+                f"C{x1 + leave:.0f} {y1:.0f} {x2 + arrive:.0f} {y2:.0f} {x2:.0f} {y2:.0f}"
+            )
+        return "".join(pieces)
+
+    def _port(self, name: str, toward: str) -> tuple[float, float, float]:
+        """Where a call meets a form's side, which each call has a share of, and its direction."""
+        node = self._nodes[name]
+        is_left = self._nodes[toward].x < node.x
+        others = (self._nodes[other] for other in self._neighbours[name])
+        side = [each for each in others if (each.x < node.x) == is_left]
+        side.sort(key=lambda each: each.y + each.height / 2)
+        y = node.y + node.height * (side.index(self._nodes[toward]) + 1) / (len(side) + 1)
+        return (node.x, y, -_GAP * 0.55) if is_left else (node.x + node.width, y, _GAP * 0.55)
 
 
-def _draw(columns: list[list[str]], calls: list[tuple[str, str]]) -> Graph:
-    rows = max(map(len, columns))
-    nodes: dict[str, Node] = {}
-    x = float(_MARGIN)
-    for column in columns:
-        width = max(150, min(max(map(len, column)), _MAX_LETTERS) * _LETTER + 24)
-        top = _MARGIN + (rows - len(column)) * _ROW / 2
-        nodes.update((name, Node(name, x, top + n * _ROW, width)) for n, name in enumerate(column))
-        x += width + _GAP
-    pairs, edges = set(calls), []
-    for caller, called in calls:
-        start, end = nodes[caller], nodes[called]
-        both_ways = (called, caller) in pairs
-        if not both_ways or (start.x, start.y) < (end.x, end.y):
-            edges.append(Edge(caller, called, _curve(start, end), both_ways))
-    height = 2 * _MARGIN + (rows - 1) * _ROW + NODE_HEIGHT
-    return Graph(x - _GAP / 3, height, list(nodes.values()), edges)
-
-
-def _curve(start: Node, end: Node) -> str:
-    """Forward calls run between the middles of the sides, and calls back run below them."""
-    drop = NODE_HEIGHT * (0.5 if start.x < end.x else 0.78)
-    y1, y2 = start.y + drop, end.y + drop
-    if start.x < end.x:
-        x1, x2, leave, arrive = start.x + start.width, end.x, _GAP / 2, -_GAP / 2
-    elif start.x > end.x:
-        x1, x2, leave, arrive = start.x, end.x + end.width, -_GAP / 2, _GAP / 2
-    else:
-        x1, x2, leave, arrive = start.x + start.width, end.x + end.width, _GAP * 0.6, _GAP * 0.6
-    return (
-        f"M{x1:.0f} {y1:.0f}C{x1 + leave:.0f} {y1:.0f} {x2 + arrive:.0f} {y2:.0f} {x2:.0f} {y2:.0f}"
-    )
+def _height(name: str) -> float:
+    return 0 if name.startswith(_LANE) else NODE_HEIGHT

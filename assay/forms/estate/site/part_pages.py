@@ -11,6 +11,7 @@ from assay.core.diagnostics import AssayError
 from assay.core.files import MB, read_bytes
 from assay.forms.estate import links
 from assay.forms.estate.facts.lineage import Lineage
+from assay.forms.estate.facts.mentions import DEFINES
 from assay.forms.estate.facts.summary import own_units
 from assay.forms.estate.records import Index, Mention, Outcome, Page, Rendered
 from assay.forms.estate.sheets import field_rows, rule_rows
@@ -72,11 +73,11 @@ class _View:
         self.item_uses: dict[str, list[Mention]] = {}
         self.callers: dict[str, list[Mention]] = {}  # By the key of the unit that is called.
         for mention in index.mentions:
-            if mention.kind == "item" and mention.action != "declare":
+            if mention.kind == "item" and mention.action != DEFINES:
                 self.item_uses.setdefault(mention.name, []).append(mention)
-            elif mention.kind == "routine" and (home := addresses.home_of(mention.target_key)):
-                if home.unit != mention.locator.unit:
-                    self.callers.setdefault(home.unit, []).append(mention)
+            home = addresses.home_of(mention.target_key) if mention.kind == "routine" else None
+            if home and home.unit != mention.locator.unit:
+                self.callers.setdefault(home.unit, []).append(mention)
 
     def source(self, unit: Unit) -> str:
         return source_html(unit, self.to.targets(unit))

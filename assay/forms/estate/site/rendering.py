@@ -10,7 +10,7 @@ import jinja2
 
 from assay.core.templates import environment
 from assay.forms.estate import links
-from assay.forms.estate.site import graph
+from assay.forms.estate.site.graph import shorten
 from assay.forms.package.markdown import counted
 
 
@@ -22,7 +22,7 @@ def render(template: str, **context: object) -> str:
 @cache
 def _environment() -> jinja2.Environment:
     templates = environment("assay.forms.estate")
-    templates.globals.update(links=links, counted=counted, graphs=graph)
+    templates.globals.update(links=links, counted=counted, shorten=shorten)
     templates.filters.update(
         words=_words, number="{:,}".format, url=quote, points=_points, pick=_pick
     )

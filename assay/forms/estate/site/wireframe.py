@@ -6,6 +6,7 @@ the design: what code moves, shows or hides at run time stays as it was declared
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,9 +18,10 @@ TAB_STRIP = 17.0  # Coordinates on a tab page start below its tabs.
 MAX_ROWS = 60
 _MAX_POINTS = 20_000.0
 _FONT = 9.0
-_SLACK = 4.0  # What a viewport may cut off before it is given scroll bars.
+_SLACK = 8.0  # A viewport grows by this much rather than scroll.
 _SIZE = {"check": (60.0, 14.0), "radio": (60.0, 14.0)}
 _OTHER_SIZE = (54.0, 14.0)
+_WORD = re.compile(r"[^\W_]+")
 _LOOKS = {
     "Text Item": "text",
     "Display Item": "display",
@@ -43,6 +45,10 @@ class Rect(NamedTuple):
     y: float
     width: float = 0
     height: float = 0
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
 
     def covers(self, x: float, y: float) -> bool:
         return self.x < x < self.x + self.width and self.y < y < self.y + self.height
@@ -72,6 +78,7 @@ class Control(Struct):
     required: bool
     has_lov: bool
     has_code: bool
+    is_icon: bool
 
 
 class Shape(Struct):
@@ -116,7 +123,7 @@ class Layer(Struct):
     def overflows(self, sheet: Sheet) -> bool:
         right, bottom = sheet.extent()
         bottom += TAB_STRIP if self.kind == "tab" else 0
-        return right > self.view.width + _SLACK or bottom > self.view.height + _SLACK
+        return right > self.view.width or bottom > self.view.height
 
     @property
     def items(self) -> int:
@@ -137,7 +144,7 @@ class Screen(Struct):
 
 
 def draw_screens(module: Module) -> list[Screen]:
-    """A screen for each window that shows anything, and for each canvas whose window is unknown."""
+    """A screen for each window, and for each canvas whose window is unknown."""
     drawing = _Drawing(module)
     windows = {window.name: window for window in module.root.all("Window")}
     grouped: dict[str, list[Layer]] = {name: [] for name in windows}
@@ -155,9 +162,8 @@ def draw_screens(module: Module) -> list[Screen]:
             layer.view = layer.view._replace(x=0, y=0)
             screens.append(_screen(canvas.name, "", [layer], "", has_window=False))
     for name, layers in grouped.items():
-        if layers:
-            title, primary = map(windows[name].get, ("Title", "PrimaryCanvas"))
-            screens.append(_screen(name, title, layers, primary.upper(), has_window=True))
+        title, primary = map(windows[name].get, ("Title", "PrimaryCanvas"))
+        screens.append(_screen(name, title, layers, primary.upper(), has_window=True))
     return sorted(screens, key=lambda screen: (not screen.has_window, -screen.items))
 
 
@@ -165,13 +171,13 @@ def _screen(name: str, title: str, layers: list[Layer], primary: str, has_window
     contents = [layer for layer in layers if layer.kind == "content"]
     contents.sort(key=lambda layer: (layer.name != primary, -layer.items))
     stacked = [layer for layer in layers if layer.kind in ("stacked", "tab")]
-    stacked.sort(key=lambda layer: -layer.view.width * layer.view.height)
+    stacked.sort(key=lambda layer: -layer.view.area)
     bars = [layer for layer in layers if layer.kind in ("toolbar", "sidebar")]
     _make_room_for(bars, contents + stacked)
     _choose_shown(contents, stacked)
     ordered = [*contents, *stacked, *bars]
-    width = max(layer.view.x + layer.view.width for layer in ordered)
-    height = max(layer.view.y + layer.view.height for layer in ordered)
+    width = max((layer.view.x + layer.view.width for layer in ordered), default=0)
+    height = max((layer.view.y + layer.view.height for layer in ordered), default=0)
     for layer in (*contents, *bars):
         across = layer.view.width if layer.kind == "sidebar" else width - layer.view.x
         down = layer.view.height if layer.kind == "toolbar" else height - layer.view.y
@@ -190,15 +196,19 @@ def _make_room_for(bars: list[Layer], others: list[Layer]) -> None:
 
 
 def _choose_shown(contents: list[Layer], stacked: list[Layer]) -> None:
-    """One content canvas, and each visible stacked one that would hide none of the items so far."""
+    """One content canvas, and as many stacked ones as hide no item: the visible ones first."""
     for layer in contents[1:]:
         layer.shown = False
     centres = list(contents[0].centres()) if contents else []
-    for layer in stacked:
-        is_clear = not any(layer.view.covers(*centre) for centre in centres)
-        layer.shown = is_clear and (layer.declared_visible or not centres)
+    shown: list[Layer] = []
+    for layer in sorted(stacked, key=lambda layer: not layer.declared_visible):
+        own = list(layer.centres())
+        in_front = [each for each in shown if each.view.area < layer.view.area]
+        is_hidden = any(each.view.covers(*centre) for each in in_front for centre in own)
+        layer.shown = not is_hidden and not any(layer.view.covers(*each) for each in centres)
         if layer.shown:
-            centres += layer.centres()
+            centres += own
+            shown.append(layer)
 
 
 class _Drawing:
@@ -244,8 +254,8 @@ class _Drawing:
         size, view = self._box(canvas), self._box(canvas, "Viewport")
         if layer.kind in ("stacked", "tab"):
             layer.view = view._replace(
-                width=view.width or size.width or right + 8,
-                height=view.height or size.height or bottom + 8,
+                width=_fitted(view.width or size.width, right),
+                height=_fitted(view.height or size.height, bottom),
             )
         elif layer.kind == "content":
             layer.view = Rect(0, 0, max(right + 14, 200), max(bottom + 12, 40))
@@ -293,6 +303,7 @@ class _Drawing:
                 required=bool(item.flag("Required")),
                 has_lov=bool(item.get("LovName")),
                 has_code=bool(item.all("Trigger")),
+                is_icon=look == "button" and bool(item.flag("Iconic")),
             )
             sheet.controls.append(control)
             sheet.texts += self._prompts(each, control)
@@ -331,6 +342,10 @@ class _Drawing:
             yield Text(prompt, x, y, font, across, down, control.item, control.hidden)
 
 
+def _fitted(declared: float, needed: float) -> float:
+    return max(declared, needed + 1) if needed <= declared + _SLACK else declared or needed + _SLACK
+
+
 def _font(each: FormsObject, name: str, segment: FormsObject | None = None) -> float:
     """Exports give sizes in hundredths of a point."""
     size = (segment.number("FontSize") if segment else None) or each.number(name) or 0
@@ -344,8 +359,9 @@ def _caption(each: FormsObject, look: str) -> str:
     if look not in ("button", "check", "radio"):
         return ""
     label = each.get("Label").replace("&&", "\0").replace("&", "").replace("\0", "&")
-    if each.flag("Iconic"):
-        return ""
+    if look == "button" and each.flag("Iconic"):  # The export holds no icon: give its initials.
+        words = _WORD.findall(label.partition(":")[0] or each.get("IconFilename") or each.name)
+        return "".join(word[0] for word in words[:2]) if len(words) > 1 else "".join(words)[:2]
     return label if label or look != "button" else each.name
 
 

@@ -20,7 +20,7 @@ from assay.forms.estate.folders import PAGE_FOLDERS, write_if_changed
 from assay.forms.estate.inventory import InventoryRow
 from assay.forms.estate.records import Outcome
 from assay.forms.estate.site.answer_pages import SECTIONS, render_section
-from assay.forms.estate.site.connections import Connections, connections_by_form
+from assay.forms.estate.site.connections import Connections, Homes, connections_by_form, homes_of
 from assay.forms.estate.site.rendering import render
 from assay.forms.estate.site.search import estate_entries, index_script
 from assay.forms.estate.site.table_page import render_table
@@ -47,7 +47,7 @@ class _PartPages(Struct):
 class _Batch(NamedTuple):
     out: str
     pages: frozenset[str]  # All that the site has.
-    titles: dict[str, str]
+    homes: Homes
     subjects: list[Union[_PartPages, Table, ModuleEntry]]
 
 
@@ -61,15 +61,14 @@ def write_site(
 ) -> None:
     pages = frozenset(
         [section.page for section in SECTIONS]
-        + [each.link for each in (*answers.modules, *answers.tables)]
+        + [module.link for module in answers.modules]
+        + [table.link for table in answers.tables]
         + [page for outcome in outcomes for page in outcome.pages]
     )
-    titles = {module.module: module.title for module in answers.modules}
+    homes = homes_of(answers)
     subjects = [*_iter_parts(outcomes, answers), *tables]
     count = min(_BATCHES, len(subjects))
-    batches = [
-        _Batch(os.path.abspath(out), pages, titles, subjects[n::count]) for n in range(count)
-    ]
+    batches = [_Batch(os.path.abspath(out), pages, homes, subjects[n::count]) for n in range(count)]
     lines = [*estate_entries(answers), *ordered_map(_write_batch, batches, executor)]
     write_if_changed(out / "assets" / "search.js", index_script(lines))
     write_if_changed(out / "assets" / "site.css", base_css() + _assets(_STYLES))
@@ -108,7 +107,7 @@ def _write_batch(batch: _Batch) -> str:
             pages = []
             for page in rendered.pages:
                 if is_form:
-                    part = render("connections", of=subject.connections, titles=batch.titles)
+                    part = render("connections", of=subject.connections, homes=batch.homes)
                 else:
                     part = render("users", entry=subject.entries.get(page.path))
                 body = page.body.replace(_SLOT, part, 1)
