@@ -1,6 +1,7 @@
 """Oracle Forms exports, libraries, DDL and screenshots to linked evidence documents.
 
 `compile_module` writes or refreshes one form's package, and `check_package` checks a stored one.
+`build_estate` does the same for many forms and writes a site; `find_uses` says what uses a name.
 """
 
 from typing import TYPE_CHECKING
@@ -9,26 +10,39 @@ from assay.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from assay.forms.compiler import check_package, compile_module
+    from assay.forms.estate.build import EstateResult, build_estate
+    from assay.forms.estate.records import Use
+    from assay.forms.estate.where_used import Uses, find_uses
     from assay.forms.evidence import Evidence, read_evidence
     from assay.forms.package.publish import Package, SelfCheckFailed
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            "EstateResult": "estate.build",
             "Evidence": "evidence",
             "Package": "package.publish",
             "SelfCheckFailed": "package.publish",
+            "Use": "estate.records",
+            "Uses": "estate.where_used",
+            "build_estate": "estate.build",
             "check_package": "compiler",
             "compile_module": "compiler",
+            "find_uses": "estate.where_used",
             "read_evidence": "evidence",
         },
     )
 
 __all__ = [
+    "EstateResult",
     "Evidence",
     "Package",
     "SelfCheckFailed",
+    "Use",
+    "Uses",
+    "build_estate",
     "check_package",
     "compile_module",
+    "find_uses",
     "read_evidence",
 ]

@@ -11,7 +11,7 @@ from assay.forms.evidence import Locator
 
 
 class Place(Struct, frozen=True, gc=False):
-    module: str  # The form or menu that gets here; else the library, menu or scripts that hold the place.
+    module: str  # The form or menu that gets here; else the library or scripts that hold it.
     locator: Locator
     link: str  # Into the site.
 

@@ -99,9 +99,9 @@ def _write_answers(
     folders.write_if_changed(out / folders.ANSWERS, encoded)
     folders.write_if_changed(out / "crud.csv", csv_text(iter_matrix(answers)))
     folders.write_if_changed(out / "sources.csv", csv_text([InventoryRow._fields, *inventory]))
-    fields = (each.rendered().fields for each in outcomes)
+    fields = (each.sheets().fields for each in outcomes)
     folders.write_if_changed(out / "fields.csv", csv_line(FIELD_HEADINGS) + "".join(fields))
-    rules = (each.rendered().rules for each in outcomes)
+    rules = (each.sheets().rules for each in outcomes)
     folders.write_if_changed(out / "rules.csv", csv_line(RULE_HEADINGS) + "".join(rules))
     write_site(out, outcomes, answers, tables, inventory, executor)
     return answers

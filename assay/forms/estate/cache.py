@@ -25,6 +25,7 @@ from assay.forms.sources.files import Role, SourceFile
 from assay.forms.sources.names import without_copy_marks
 
 _FOUND_BY_CONTENT: tuple[Role, ...] = ("ddl", "screenshot")  # Any of these may bear on any form.
+_SAID_ONCE = ("edits-saved", "history-restarted")  # These tell of what one run did.
 
 
 class Inputs:
@@ -70,6 +71,7 @@ def load_if_current(out: Path, part: Part, inputs: Inputs) -> Outcome | None:
     outcome = load(entry_path(out, part))
     if outcome is None or outcome.problems:
         return None
+    outcome.warnings = [each for each in outcome.warnings if each.code not in _SAID_ONCE]
     is_current = outcome.inputs_key == inputs.key(part, outcome.watched)
     documents = outcome.documents
     return outcome if is_current and hash_documents(out, documents) == documents else None

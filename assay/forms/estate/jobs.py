@@ -29,6 +29,7 @@ from assay.forms.estate.facts.lineage import Lineage
 from assay.forms.estate.facts.summary import index_of, summary_of
 from assay.forms.estate.parts import divide
 from assay.forms.estate.records import Outcome, Part, pack
+from assay.forms.estate.sheets import sheets_of
 from assay.forms.evidence import Evidence
 from assay.forms.pipeline import extract_form
 from assay.forms.sources.bundle import Bundle
@@ -116,7 +117,10 @@ def _work(job: Job, space: _Workspace, outcome: Outcome) -> None:
     lineage = Lineage(Schema(supplies, digests, whole_inventory=False), digests)
     index = index_of(part, evidence, lineage)
     outcome.packed_index = pack(index)
-    outcome.warnings = [each for each in bundle.problems() if each.file in part.paths]
+    # Every other kind of source has a job of its own to speak for it.
+    parents = (s.relative_path for s in evidence.sources if s.source_role == "object_library_xml")
+    spoken_for = {*part.paths, *parents}
+    outcome.warnings = [each for each in bundle.problems() if each.file in spoken_for]
     if job.out is None:
         outcome.summary = summary_of(part, evidence)
         return
@@ -124,6 +128,7 @@ def _work(job: Job, space: _Workspace, outcome: Outcome) -> None:
 
     if part.kind == "form":
         evidence = _publish(evidence, bundle.root, Path(job.out), outcome)
+        outcome.packed_sheets = pack(sheets_of(part, evidence))
     outcome.summary = summary_of(part, evidence)
     rendered = render_part(outcome, evidence, index, bundle, lineage, space.labels)
     outcome.packed_rendered, outcome.pages = pack(rendered), [page.path for page in rendered.pages]

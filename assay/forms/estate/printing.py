@@ -77,7 +77,8 @@ def _iter_group(kind: str, name: str, uses: list[Use]) -> Iterator[str]:
 
 
 def _place(use: Use) -> str:
-    return f"{use.unit}:{use.line}" if use.line else use.unit or use.file
+    place = f"{use.unit}:{use.line}" if use.line else use.unit or use.file
+    return f"{place} ({use.file}:{use.file_line})" if use.file_line else place
 
 
 def _path(use: Use) -> str:

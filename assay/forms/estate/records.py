@@ -44,11 +44,12 @@ class Mention(Struct, frozen=True, gc=False, array_like=True):
     locator: Locator
     holder: str  # The key of the `Reach` that leads here.
     columns: tuple[str, ...] = ()  # Those that the action applies to.
-    filters: tuple[str, ...] = ()  # Those that a write only reads.
+    filters: tuple[str, ...] = ()  # Those that only decide which rows it applies to.
     through: tuple[str, ...] = ()  # The views and synonyms on the way, outermost first.
     note: str = ""
     target: str = ""  # The path of the source that holds the routine or module, if one does.
     target_key: str = ""  # The routine's key there; or a message's code.
+    file_line: int = 0  # In a library or a script.
 
 
 class Reach(Struct, frozen=True, gc=False, array_like=True):
@@ -120,7 +121,12 @@ class Page(Struct, frozen=True):
 class Rendered(Struct, frozen=True):
     pages: list[Page] = []
     search: str = ""  # Lines of the search index.
-    fields: str = ""  # CSV rows.
+
+
+class Sheets(Struct, frozen=True):
+    """A form's rows of the CSV files."""
+
+    fields: str = ""
     rules: str = ""
 
 
@@ -137,9 +143,13 @@ class Outcome(Struct):
     inputs_key: str = ""
     packed_index: bytes = b""
     packed_rendered: bytes = b""
+    packed_sheets: bytes = b""
 
     def index(self) -> Index:
         return _unpack(self.packed_index, Index)
+
+    def sheets(self) -> Sheets:
+        return _unpack(self.packed_sheets, Sheets)
 
     def rendered(self) -> Rendered:
         return _unpack(self.packed_rendered, Rendered)
@@ -155,6 +165,7 @@ class Use(Struct, frozen=True):
     file: str  # The source that holds the place.
     unit: str  # The trigger, routine, item or block.
     line: int  # In the unit's text, or for a foreign key in its script; else 0.
+    file_line: int  # In a library or a script; 0 in XML, where it would say little.
     through: tuple[str, ...]  # Views and synonyms, from the one named in the code inward.
     path: tuple[str, ...]  # From an entry point; empty if no supplied one reaches it.
     entry_points: tuple[str, ...]  # All that reach it.

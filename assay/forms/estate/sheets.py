@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from assay.core.spreadsheet import csv_text
-from assay.forms.estate.records import Part
+from assay.forms.estate.records import Part, Sheets
 from assay.forms.evidence import CrudOp, Evidence, Item, Rule
 
 FIELD_HEADINGS = (
@@ -21,12 +21,11 @@ _OPERATIONS: tuple[CrudOp, ...] = ("query", "insert", "update")
 _FLAGS = {True: "yes", False: "no", None: "unknown"}
 
 
-def field_rows(part: Part, evidence: Evidence) -> str:
-    return csv_text([part.label, *_field(item)] for item in evidence.module.items)
-
-
-def rule_rows(part: Part, evidence: Evidence) -> str:
-    return csv_text([part.label, *_rule(rule)] for rule in evidence.facts(Rule))
+def sheets_of(part: Part, evidence: Evidence) -> Sheets:
+    return Sheets(
+        csv_text([part.label, *_field(item)] for item in evidence.module.items),
+        csv_text([part.label, *_rule(rule)] for rule in evidence.facts(Rule)),
+    )
 
 
 def _field(item: Item) -> Iterator[object]:

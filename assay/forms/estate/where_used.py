@@ -116,6 +116,7 @@ class _Question:
                 file=at.path,
                 unit=at.unit or at.symbol,
                 line=at.line,
+                file_line=mention.file_line,
                 through=mention.through,
                 path=reach.path if reach else (),
                 entry_points=entries,
@@ -141,6 +142,8 @@ class _Question:
         if kind == "routine":  # A package stands for its members.
             names = (name, mention.note[3:]) if mention.note.startswith("as ") else (name,)
             return any(f".{self._name}." in f".{each}." for each in names)
+        if kind == "column" and name.endswith(".*") and "." in self._name:
+            name = name[:-1] + self._name.rpartition(".")[2]
         local = name.partition("@")[0] if kind == "table" else name
         return any(f".{each}".endswith(f".{self._name}") for each in (name, local))
 
@@ -162,7 +165,7 @@ def _iter_names(mention: Mention) -> Iterator[tuple[Kind, str, str]]:
         yield mention.kind, mention.name, mention.action
     if mention.note != BY_BLOCK:  # A block's columns come with its items.
         yield from (("column", f"{mention.name}.{c}", mention.action) for c in mention.columns)
-        yield from (("column", f"{mention.name}.{c}", "filter") for c in mention.filters)
+    yield from (("column", f"{mention.name}.{c}", "filter") for c in mention.filters)
 
 
 def _folded(text: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -10,22 +11,24 @@ from assay.forms.analysis.database.schema import Schema
 from assay.forms.analysis.digests import Digests
 from assay.forms.analysis.digests.records import Query
 from assay.forms.estate.records import Mention
-from assay.forms.plsql.ddl.records import View
+from assay.forms.evidence.code import WriteOp
+from assay.forms.plsql.ddl.records import Table, View
 from assay.forms.plsql.lexer import Tokens
 
 _MAX_DEPTH = 30
+_WRITES = get_args(WriteOp)
 _Columns = dict[str, list[str]]  # By the table's name as the view writes it.
 
 
 class Lineage:
     def __init__(self, schema: Schema, digests: Digests) -> None:
-        self._schema = schema
-        self._digests = digests
+        self.schema = schema
+        self.digests = digests
         self._views: dict[str, _ViewColumns] = {}
 
     def name_of(self, written: str) -> str:
         """The name under which the estate lists a table: its definition's, where it has one."""
-        found = self._schema.resolve(written)
+        found = self.schema.resolve(written)
         return found.relation.qualified if found.relation else found.name
 
     def follow(self, mention: Mention, owner: str | None = None) -> Iterator[Mention]:
@@ -33,7 +36,7 @@ class Lineage:
         pending = [(mention, owner)]
         seen = set()
         for each, schema in pending:
-            found = self._schema.resolve(each.name, schema)
+            found = self.schema.resolve(each.name, schema)
             relation = found.relation
             for synonym in found.via:
                 name = synonym.name if synonym.public else synonym.qualified
@@ -41,6 +44,7 @@ class Lineage:
                     yield replace(each, name=name)
                     each = replace(each, through=(*each.through, name))
             each = replace(each, name=relation.qualified if relation else found.name)
+            each = _starred(each, relation)
             identity = each.name, each.action, each.columns, each.filters
             if identity in seen:
                 continue
@@ -51,33 +55,39 @@ class Lineage:
 
     def _behind(self, mention: Mention, view: View) -> Iterator[Mention]:
         if view.qualified not in self._views:
-            self._views[view.qualified] = _ViewColumns(view, self._schema, self._digests)
+            self._views[view.qualified] = _ViewColumns(view, self.schema, self.digests)
         columns = self._views[view.qualified]
         mention = replace(mention, through=(*mention.through, view.qualified))
-        shown = columns.behind(mention.columns)
-        if mention.action == "select":
-            for table in view.depends_on:
-                read = shown.get(table, [])
-                if mention.kind == "table":
-                    read = read + columns.filters.get(table, [])
-                if read or mention.kind == "table":
-                    yield replace(mention, name=table, columns=tuple(dict.fromkeys(read)))
-        elif view.kind == "view" and not self._has_own_writer(view):
-            # Which table of a join takes a write is known only from the columns that it sets.
+        shown, filters = columns.behind(mention.columns), columns.behind(mention.filters)
+        if mention.action not in _WRITES:
+            tables = list(view.depends_on if mention.kind == "table" else shown)
+        else:  # Which table of a join takes a write is known only from the columns that it sets.
             whole = columns.behind(tuple(column.name for column in view.columns))
-            tables = shown or whole or view.depends_on
-            filters = columns.behind(mention.filters)
-            for table in tables if len(tables) == 1 else ():
-                yield replace(
-                    mention,
-                    name=table,
-                    columns=tuple(shown.get(table, ())),
-                    filters=tuple(filters.get(table, ())),
-                )
+            tables = list(shown or whole or view.depends_on)
+            if len(tables) > 1 or view.kind != "view" or self._has_own_writer(view):
+                return
+        decides = mention.kind == "table" and mention.action != "insert"
+        for table in tables:
+            read = filters.get(table, []) + (columns.filters.get(table, []) if decides else [])
+            named = tuple(dict.fromkeys(shown.get(table, ())))
+            yield replace(mention, name=table, columns=named, filters=tuple(dict.fromkeys(read)))
 
     def _has_own_writer(self, view: View) -> bool:
-        triggers = self._schema.catalogue.triggers_on(view)
+        triggers = self.schema.catalogue.triggers_on(view)
         return any(trigger.timing == "instead of" and trigger.enabled for trigger in triggers)
+
+
+def _starred(mention: Mention, relation: Table | View | None) -> Mention:
+    """`*`, or an INSERT with no list, stands for every column that the DDL gives."""
+    if relation is None or "*" not in (*mention.columns, *mention.filters):
+        return mention
+    every = [column.name for column in relation.columns] or ["*"]
+    columns, filters = (
+        tuple(dict.fromkeys(new for name in names for new in (every if name == "*" else [name])))
+        for names in (mention.columns, mention.filters)
+    )
+    note = mention.note or "every column"
+    return replace(mention, columns=columns, filters=filters, note=note)
 
 
 class _ViewColumns:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from assay.forms.estate.facts.lineage import Lineage
+from assay.forms.estate.facts.loose_columns import iter_loose_columns
 from assay.forms.estate.facts.reach import holder_of
 from assay.forms.estate.records import Kind, Mention
 from assay.forms.evidence import Call, Evidence, Item, Locator, Module, Read, Unit, Write
@@ -25,8 +26,10 @@ def iter_mentions(evidence: Evidence, own: list[Unit], lineage: Lineage) -> Iter
     for mention in _iter_implicit(evidence):
         yield from lineage.follow(mention)
     for unit in own:
-        for mention in _iter_sql(unit):
-            yield from lineage.follow(mention, _schema_of(unit))
+        owner = _schema_of(unit)
+        loose = iter_loose_columns(unit, owner, lineage.schema, lineage.digests)
+        for mention in (*_iter_sql(unit), *loose):
+            yield from lineage.follow(mention, owner)
         yield from _iter_defined(unit, homes)
         for call in unit.calls:
             yield from _iter_called(call, homes)

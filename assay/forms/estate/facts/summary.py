@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from assay.forms.estate.facts.lineage import Lineage
 from assay.forms.estate.facts.mentions import iter_mentions
 from assay.forms.estate.facts.reach import find_reach
 from assay.forms.estate.facts.routines import iter_routines, line_count
-from assay.forms.estate.records import Index, Part, Size, Summary, Want
+from assay.forms.estate.records import Index, Mention, Part, Size, Summary, Want
 from assay.forms.evidence import Evidence, Locator, Module, Rule, Unit
 from assay.forms.package.gaps import wanted_sources
 from assay.forms.plsql.ddl.records import Database
@@ -24,9 +26,15 @@ def own_units(part: Part, evidence: Evidence) -> list[Unit]:
 def index_of(part: Part, evidence: Evidence, lineage: Lineage) -> Index:
     mentions = list(dict.fromkeys(iter_mentions(evidence, own_units(part, evidence), lineage)))
     if part.kind != "form":
-        return Index([mention for mention in mentions if mention.locator.unit])
+        starts = {unit.key: unit.file_line - 1 for unit in evidence.iter_units() if unit.file_line}
+        return Index([_with_file_line(each, starts) for each in mentions if each.locator.unit])
     relations = (*evidence.ddl.tables, *evidence.ddl.views)
     return Index(mentions, *find_reach(evidence), {each.qualified: each.file for each in relations})
+
+
+def _with_file_line(mention: Mention, starts: dict[str, int]) -> Mention:
+    at = mention.locator
+    return replace(mention, file_line=starts[at.unit] + at.line) if at.unit in starts else mention
 
 
 def summary_of(part: Part, evidence: Evidence) -> Summary:

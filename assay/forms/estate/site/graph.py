@@ -162,7 +162,7 @@ class _Drawing:
         return nodes
 
     def _path(self, route: list[str]) -> str:
-        pieces = []
+        pieces: list[str] = []
         for start, end in zip(route, route[1:]):
             (x1, y1, leave), (x2, y2, arrive) = self._port(start, end), self._port(end, start)
             pieces.append(

@@ -14,7 +14,6 @@ from assay.forms.estate.facts.lineage import Lineage
 from assay.forms.estate.facts.mentions import DEFINES
 from assay.forms.estate.facts.summary import own_units
 from assay.forms.estate.records import Index, Mention, Outcome, Page, Rendered
-from assay.forms.estate.sheets import field_rows, rule_rows
 from assay.forms.estate.site.addresses import Addresses
 from assay.forms.estate.site.rendering import render
 from assay.forms.estate.site.search import part_entries
@@ -52,7 +51,7 @@ def render_part(
         screenshots=list(_iter_screenshots(evidence, bundle.root)),
     )
     page = Page(links.part_page(part), part.label, body)
-    return Rendered([page], search, field_rows(part, evidence), rule_rows(part, evidence))
+    return Rendered([page], search)
 
 
 class _View:

@@ -41,7 +41,7 @@ def render_table(table: Table) -> tuple[str, str]:
     """The page's body, and its line of the search index."""
     uses = table.uses()
     columns = _columns(table, uses)
-    statements = [use for use in uses if use.mention.kind == "table"]
+    statements = [use for use in uses if use.mention.kind == "table" or use.mention.locator.unit]
     body = render("table", table=table, columns=columns, uses=statements, ddl_html=_ddl_html)
     return body, index_line(links.table_page(table.name), "", _iter_entries(table, columns))
 
@@ -60,11 +60,11 @@ def _columns(table: Table, uses: list[TableUse]) -> list[_Column]:
                 get(name).keys.append(key.kind)
     for use in uses:
         mention = use.mention
-        done = [(name, LETTERS.get(mention.action, "R")) for name in mention.columns]
+        done = [(name, LETTERS.get(mention.action, "")) for name in mention.columns]
         for name, letters in [*done, *((name, "R") for name in mention.filters)]:
             modules = get(name).modules
             modules[use.module] = crud(modules.get(use.module, "") + letters)
-            if mention.kind == "column":
+            if mention.kind == "column" and not mention.locator.unit:
                 get(name).fields[use.link] = use
     known = [column for column in columns.values() if column.declared]
     return known + [columns[name] for name in sorted(columns) if not columns[name].declared]

@@ -1,0 +1,96 @@
+"""The forms estate: how its time and memory grow with the modules, and shrink with the workers."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from benchmarks.measure import ASSAY, ROOT, Cost, corpus, measure, print_table
+
+SMALL, LARGE = 50, 500
+FORMS_TO_A_TABLE = 10
+_CODE = re.compile(r'\b(TriggerText|ProgramUnitText)="([^"]*)"')
+_NAME = re.compile(r'(<FormModule\b[^>]*?\sName=")[^"]*')
+_CALL = re.compile(r"(CALL_FORM\s*\(\s*')[^']*", re.IGNORECASE)
+_OWN_TABLES = re.compile(r"\b(rental_line|s_item)\b", re.IGNORECASE)
+
+
+def varied(form: str, number: int, count: int) -> str:
+    """The form under a new name, with no text in common with any other, calling the next form."""
+
+    def changed(code: re.Match[str]) -> str:
+        text = re.sub(
+            r"(?i)\bbegin\b(?=\s|&)", f"BEGIN :GLOBAL.STEP := {number};", code[2], count=1
+        )
+        return f'{code[1]}="{text}&amp;#10;-- Form {number}"'
+
+    form = _NAME.sub(rf"\g<1>FORM{number}", _CODE.sub(changed, form))
+    form = _CALL.sub(rf"\g<1>form{(number + 1) % count}", form)
+    return _OWN_TABLES.sub(rf"\1_{number // FORMS_TO_A_TABLE}", form)
+
+
+def generate(folder: Path, count: int) -> Path:
+    """Copies of Summit's ORDERS and the example RENTALS in turn, over their libraries and DDL."""
+    example, summit = ROOT / "examples" / "forms", corpus("forms", "real", "summit")
+    seeds = [summit / "form" / "orders_fmb.xml", example / "form" / "rentals_fmb.xml"]
+    texts = [seed.read_text(encoding="utf-8") for seed in seeds]
+    for name in ("form", "ddl"):
+        (folder / name).mkdir(parents=True)
+    for number in range(count):
+        text = varied(texts[number % 2], number, count)
+        (folder / "form" / f"form{number}_fmb.xml").write_text(text, encoding="utf-8")
+    for shared in (example / "form" / "rentlib.pld", example / "form" / "rentmenu_mmb.xml"):
+        shutil.copy(shared, folder / "form")
+    for script in (*example.glob("ddl/*.sql"), *summit.glob("ddl/*.sql")):
+        shutil.copy(script, folder / "ddl")
+    return folder
+
+
+def estate(inputs: Path, out: Path, jobs: int) -> Cost:
+    return measure([*ASSAY, "forms", "estate", inputs, "--out", out, "--jobs", jobs], repeat=1)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        small, large = (generate(scratch / f"in-{count}", count) for count in (SMALL, LARGE))
+        few = min(estate(small, scratch / f"few-{n}", 1) for n in range(3))
+        many = estate(large, scratch / "many", 1)
+        again = estate(large, scratch / "many", 1)
+        asked = measure([*ASSAY, "forms", "uses", "S_ORD.TOTAL", scratch / "many"])
+        shutil.rmtree(scratch / "many")
+        paired = estate(large, scratch / "paired", 2)
+        real = estate(corpus("forms", "real"), scratch / "real", 1)
+    runs = [
+        (f"{SMALL} modules, one worker", few, ""),
+        (f"{LARGE} modules, one worker", many, f"{many.seconds / few.seconds:.1f} times as long"),
+        (
+            f"{LARGE} modules, two workers",
+            paired,
+            f"{many.seconds / paired.seconds:.2f} times as fast",
+        ),
+        (
+            f"{LARGE} modules again, unchanged",
+            again,
+            f"{again.seconds / many.seconds:.1%} of the time",
+        ),
+        ("`uses` of a column, on that estate", asked, ""),
+        ("the 20 real forms, one worker", real, ""),
+    ]
+    print_table(
+        "Forms: estate",
+        "Whole commands. The modules are Summit's ORDERS and the example RENTALS in turn, with every "
+        "trigger and program unit changed in each, over one library, one menu and two scripts. "
+        "Memory is that of the largest process.",
+        ["run", "seconds", "processor seconds", "ratio", "peak MB"],
+        [
+            [run, f"{cost.seconds:.1f}", f"{cost.cpu_seconds:.1f}", ratio, f"{cost.peak_mb:.0f}"]
+            for run, cost, ratio in runs
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()
