@@ -17,7 +17,7 @@ TIMEOUT = "isabelle-timeout"
 OUT_OF_MEMORY = "isabelle-out-of-memory"
 
 _FINDER = r"(?:Auto )?(?:Nitpick|Quickcheck) found a (?:quasi genuine )?"
-_TOOL = r"(?:\S{1,60} )?"
+_TOOL = r"(?:\S{1,60}: )?(?:\S{1,60} )?"
 _TRY = rf"{_TOOL}(?:Try this|Found proof):"
 _PROOF_END = r"\s(?:by|done)\b"
 

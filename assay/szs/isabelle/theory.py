@@ -18,6 +18,7 @@ _HEADING = re.compile(
     rf"""\s*(?:\(\s*in\s[^()]{{0,200}}\)\s*)?(?P<name>{_NAME}|"[^"\n]{{1,200}}")\s*"""
     r"(?:\[[^:]{0,2000}\]\s*)?:(?!:)"
 )
+_COMMENT_SIGN = re.compile(r"\\<(?:comment|\^marker|\^cancel|\^latex)>|[―✐⌦]")
 _OPENER = re.compile(r'\(\*|\{\*|"|`|\\<open>|‹')
 # For each opener: what may follow inside it. Group 1 nests deeper, and group 2 closes.
 _CARTOUCHE = re.compile(r"(\\<open>|‹)|(\\<close>|›)")
@@ -56,6 +57,7 @@ class Theory:
         found = list(_WORD.finditer(self._code))
         self._words = [each[0] for each in found]
         self._lines = [bisect_right(breaks, each.start()) + 1 for each in found]
+        self._words_by_range: dict[range, frozenset[str]] = {}
         goals = [pair for pair in zip(found, self._lines) if pair[0][0] in _GOAL_COMMANDS]
         stops = [line for _, line in goals[1:]] + [len(breaks) + 2]
         self.lemmas = [
@@ -71,9 +73,11 @@ class Theory:
             return None
         return self._text[header.start(1) : header.end(1)].strip('"')
 
-    def words(self, lines: range) -> set[str]:
-        first, stop = bisect_left(self._lines, lines.start), bisect_left(self._lines, lines.stop)
-        return set(self._words[first:stop])
+    def words(self, lines: range) -> frozenset[str]:
+        if lines not in self._words_by_range:  # Any number of lemmas can share a line.
+            first, stop = (bisect_left(self._lines, end) for end in (lines.start, lines.stop))
+            self._words_by_range[lines] = frozenset(self._words[first:stop])
+        return self._words_by_range[lines]
 
     def lines_with(self, words: frozenset[str]) -> list[int]:
         return [line for word, line in zip(self._words, self._lines) if word in words]
@@ -91,7 +95,7 @@ def _blanked(text: str) -> str:
         is_string = text[start] == '"' and end - start > 1
         pieces += [text[done:start], f'"{inner[1:-1]}"' if is_string else inner]
         done = end
-    return "".join(pieces) + text[done:]
+    return _COMMENT_SIGN.sub(lambda sign: " " * len(sign[0]), "".join(pieces) + text[done:])
 
 
 def _quoted(text: str) -> Iterator[tuple[int, int]]:

@@ -33,6 +33,8 @@ _SORRY = frozenset({"sorry", "\\<proof>"})
 # After one of these, the goal that Sledgehammer sees may be only a step of the lemma.
 _STEPS = frozenset({"have", "hence", "show", "thus", "obtain", "subgoal"})
 _EVIDENCE_LENGTH = 300
+_UNFINISHED = "isabelle-unfinished"
+_WHY_UNFINISHED = "a proof is reported, but it rests on a sorry or leaves part of the goal open"
 
 
 class LemmaResult(NamedTuple):
@@ -108,7 +110,7 @@ def lemma_results(
     results = []
     for spec in specs:
         bucket = placed[bisect_left(lines, spec.range.start) : bisect_left(lines, spec.range.stop)]
-        barred = _barred(text.words(spec.range) - {spec.name}, admitted) if text else frozenset()
+        barred = _barred(text.words(spec.range), spec.name, admitted) if text else frozenset()
         # The line is one of the generated theory, and would mislead about the caller's source.
         results.append(LemmaResult(spec.name, _decide(bucket, barred)._replace(line=None)))
     return results
@@ -136,15 +138,16 @@ def _decide(messages: Iterable[Message], barred: frozenset[str]) -> Result:
         if rule in first and rule not in barred:
             evidence = " ".join(first[rule].text.split())[:_EVIDENCE_LENGTH]
             return Result(Status(status), None, evidence, first[rule].line, rule, "isabelle")
-    rule = "isabelle-unfinished" if _PROOFS & first.keys() else "isabelle-no-verdict"
-    return Result(Status("gave_up"), rule=rule, prover="isabelle")
+    nothing = Result(Status("gave_up"), rule="isabelle-no-verdict", prover="isabelle")
+    return nothing._replace(evidence=_WHY_UNFINISHED, rule=_UNFINISHED) if first else nothing
 
 
-def _barred(words: set[str], admitted: set[str]) -> frozenset[str]:
+def _barred(words: frozenset[str], name: str | None, admitted: set[str]) -> frozenset[str]:
     """The signals that prove nothing about a lemma with these words in its text."""
-    unfinished = words & _SORRY or "oops" in words or words & admitted
+    cites_sorry = any(word in admitted and word != name for word in words)
+    unfinished = words & _SORRY or "oops" in words or cites_sorry
     barred = frozenset({signal.COMPLETED} if unfinished else ())
-    return barred | _SEARCHES if words & _STEPS or words & admitted else barred
+    return barred | _SEARCHES if words & _STEPS or cites_sorry else barred
 
 
 def _admitted_names(text: Theory) -> set[str]:
@@ -152,7 +155,7 @@ def _admitted_names(text: Theory) -> set[str]:
     names: set[str] = set()
     for lemma in text.lemmas:
         words = text.words(lemma.range)
-        if lemma.name and (words & _SORRY or words & names):
+        if lemma.name and (words & _SORRY or not words.isdisjoint(names)):
             names.add(lemma.name)
     return names
 
@@ -163,7 +166,7 @@ def _barred_overall(text: Theory, results: Sequence[LemmaResult]) -> frozenset[s
     covered = {line for spec in proved for line in spec.range}
     if not covered.issuperset(text.lines_with(_SORRY)):
         return _PROOFS
-    withheld = any(each.result.rule == "isabelle-unfinished" for each in results)
+    withheld = any(each.result.rule == _UNFINISHED for each in results)
     return _PROOFS if withheld and not proved else frozenset()
 
 

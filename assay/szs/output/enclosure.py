@@ -10,7 +10,7 @@ import re
 
 REACH = 32 * 1024  # Bytes looked at on either side of the line.
 
-_FORMULA = rb"\n#?(?:fof|cnf|tff|thf|tcf)\("
+_FORMULA = rb"\n[# \t]{0,8}(?:fof|cnf|tff|thf|tcf)\("
 # Each finds the last line that opens its kind, and is paired with the tokens of that language.
 _TPTP_TOKENS = rb"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%[^\n]*|[()]|""" + _FORMULA
 _LANGUAGES = (

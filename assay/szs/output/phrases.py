@@ -17,7 +17,7 @@ _PROVERS = (
 )  # fmt: skip
 
 
-class Role(Enum):
+class Role(str, Enum):
     """What a line does in the output of a run."""
 
     STATUS = "a status line"
@@ -206,9 +206,9 @@ PHRASES = (
     Phrase("leo2-banner", Role.NOTE, None, "No.of.Axioms"),
     Phrase("system-output", Role.BANNER, None, "START OF SYSTEM OUTPUT"),
     Phrase("tstp-result", Role.HEADER, None,
-           "Result  ", rf" *: (?P<status>[A-Za-z]+) +{_SECONDS}s"),
-    Phrase("tstp-system", Role.NOTE, None, "File  ", r" *: (?P<prover>\S{1,60}---\S+)$"),
-    Phrase("tstp-problem", Role.NOTE, None, "Problem  ", r" *: (?P<problem>\S+) : TPTP"),
+           "Result ", rf" *: (?P<status>[A-Za-z]+) +{_SECONDS}s"),
+    Phrase("tstp-system", Role.NOTE, None, "File ", r" *: (?P<prover>\S{1,60}---\S+)$"),
+    Phrase("tstp-problem", Role.NOTE, None, "Problem ", r" *: (?P<problem>\S+) : TPTP"),
     Phrase("problem-name", Role.NOTE, None, "Problem: ", r"(?P<problem>\S+)$"),
     Phrase("darwin-banner", Role.NOTE, None, "Darwin ", r"\d"),
     Phrase("iprover-banner", Role.NOTE, None, "---------------- iProver"),

@@ -21,6 +21,8 @@ def iter_answers(claims: Iterable[Claim], phrases_first: bool = False) -> Iterat
     """Every answer in order. A problem that was started and never answered is an error."""
     unanswered: dict[str, Result] = {}  # Parallel batches start several before answering one.
     for run in _iter_runs(_answers_in_earnest(claims)):
+        if run.is_silent:
+            continue
         result = decide(run, phrases_first)
         name = problem_name(run.problem or "")
         if result.error != UNRECOGNIZED_OUTPUT or result.rule:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, groupby
 
 from assay.szs.output.claims import PROCESS, SIGNS, STAMP, Claim, read_line
@@ -17,22 +17,25 @@ from assay.szs.output.enclosure import REACH, enclosed_until
 from assay.szs.output.phrases import PHRASES, SHAPES, Role
 
 LINE_READ = 4096  # Bytes of a line that are read for a claim and kept as evidence.
-_MID_LINE = (b"% SZS status ", b" says ")
+# What can claim from the middle of a line, and what shows that it stands inside a term.
+_MID_LINE = ((b"% SZS status ", b"'"), (b" says ", b"("))
+_ROUTINE = (Role.SLICE, Role.PORTFOLIO, Role.GOAL)
+_KIND_READ = 30  # Bytes after the first letters of a phrase, which tell its rule.
 _HELD_IN_BLOCK = 10_000
 _NEW_RUN = (Role.BANNER, Role.STARTED, Role.ENDED, Role.SUMMARY)
 
 
 def iter_claims(blocks: Iterable[bytes]) -> Iterator[Claim]:
     """The claims of a text given as blocks of whole lines."""
-    return _outside_blocks(iter_all_claims(blocks))
+    return _outside_blocks(_iter_all_claims(blocks))
 
 
-def iter_all_claims(blocks: Iterable[bytes]) -> Iterator[Claim]:
+def _iter_all_claims(blocks: Iterable[bytes]) -> Iterator[Claim]:
     """As `iter_claims`, with those inside `SZS output` blocks."""
     lines_before = 0
     for text, start, stop in _with_context(map(plain_lines, blocks)):
         counted, checked, enclosed = start, 0, 0
-        for at in _line_starts(text, start, stop):
+        for at in _folded(_candidate_lines(text, start, stop)):
             end = text.find(b"\n", at, at + LINE_READ)
             for role, says in read_line(text[at : end if end >= 0 else at + LINE_READ]):
                 if says.status is not None and (role is Role.ANSWER or says.is_success):
@@ -66,21 +69,51 @@ def _with_context(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, int, int]]:
         current = following
 
 
-def _line_starts(text: bytes, start: int, stop: int) -> list[int]:
-    starts = {found.start() + 1 for found in _candidates().finditer(text, start - 1, stop)}
-    for needle in _MID_LINE:
+def _candidate_lines(text: bytes, start: int, stop: int) -> list[tuple[int, bytes]]:
+    """Where each line that may claim something starts, and the first of it after its prefixes."""
+    lines = {found.start() + 1: found[1] for found in _candidates().finditer(text, start - 1, stop)}
+    for needle, barred in _MID_LINE:
         at = text.find(needle, start, stop)
         while at >= 0:
-            starts.add(text.rfind(b"\n", 0, at) + 1)
+            line_start = text.rfind(b"\n", 0, at) + 1
+            if text.find(barred, line_start, at) < 0:
+                lines[line_start] = b""
             line_end = text.find(b"\n", at, stop)
             at = text.find(needle, line_end, stop) if line_end >= 0 else -1
-    return sorted(starts)
+    return sorted(lines.items())
+
+
+def _folded(lines: Iterable[tuple[int, bytes]]) -> list[int]:
+    """The starts of the lines that are worth reading.
+
+    Of the routine lines between two others, a run keeps only the last of each kind, and whether
+    there were several. So the first and the last of each kind stand for all.
+    """
+    starts: list[int] = []
+    latest: dict[str, int] = {}
+    for at, body in lines:
+        kind = _routine_kind(body)
+        if kind is None:
+            starts += [*latest.values(), at]
+            latest.clear()
+        else:
+            if kind not in latest:
+                starts.append(at)
+            latest[kind] = at
+    return sorted({*starts, *latest.values()})
+
+
+@lru_cache(maxsize=1024)
+def _routine_kind(body: bytes) -> str | None:
+    """The rule of a line that a long log repeats, such as the end of a slice; else None."""
+    readings = read_line(body)
+    return readings[0][1].rule if readings and readings[0][0] in _ROUTINE else None
 
 
 @cache
 def _candidates() -> re.Pattern[bytes]:
     """A line end, the prefixes, and the first letters of any phrase."""
-    heads = sorted({phrase.head[:14] for phrase in PHRASES} | {"SZS "})
+    heads = sorted({phrase.head[:18] for phrase in PHRASES} | {"SZS "})
     branches = [
         f"{re.escape(initial)}(?:{'|'.join(re.escape(head[1:]) for head in group)})"
         for initial, group in groupby(heads, key=lambda head: head[0])
@@ -88,7 +121,7 @@ def _candidates() -> re.Pattern[bytes]:
     branches += [shape.tail for shape in SHAPES]
     signs = f"{SIGNS}(?!{SIGNS[:-1]})"  # All of them, so that no shorter run is tried in vain.
     prefix = f"{signs}(?:{STAMP}{signs}|)(?:{PROCESS}{signs}(?:{PROCESS}{signs}|)|)"
-    return re.compile(f"\n{prefix}(?:{'|'.join(branches)})".encode())
+    return re.compile(f"\n{prefix}((?:{'|'.join(branches)}).{{0,{_KIND_READ}}})".encode())
 
 
 def _outside_blocks(claims: Iterable[Claim]) -> Iterator[Claim]:

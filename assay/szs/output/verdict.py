@@ -20,6 +20,7 @@ WITH_CONJECTURE = {
 }
 # After another reason for stopping, these add nothing: Darwin says Timeout, then User.
 _AFTERTHOUGHTS = ("user", "forced", "unknown")
+_SILENT = {Role.BANNER, Role.NOTE}
 _KEPT_PER_ROLE = 100
 
 
@@ -46,6 +47,10 @@ class Run:
 
     def has(self, *roles: Role) -> bool:
         return any(role in self._claims for role in roles)
+
+    @property
+    def is_silent(self) -> bool:
+        return self._claims.keys() <= _SILENT
 
     @property
     def is_portfolio(self) -> bool:

@@ -74,7 +74,8 @@ def _stated_version(command: Sequence[str]) -> str | None:
         leash.cut()
     lines = decode(run[1].kept).text.strip().splitlines() if run else []
     numbered = [line for line in lines if re.search(r"\d\.\d", line)]
-    return next((line.strip()[:_VERSION_LENGTH] for line in numbered or lines), None)
+    line = next(iter(numbered or lines), "").replace(os.path.dirname(command[0]) + os.sep, "")
+    return line.strip().removeprefix("This is ")[:_VERSION_LENGTH] or None
 
 
 def _fingerprint(program: str, words: Iterable[str]) -> str:

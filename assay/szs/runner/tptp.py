@@ -21,10 +21,10 @@ MAX_INCLUDES = 10_000
 
 _COMMENT = r"%[^\n]*|/\*.*?(?:\*/|\Z)"
 # A quotation ends with its line, so that one stray mark does not hide the rest of the file.
-_SINGLE = r"'[^'\\\n]*(?:\\.?[^'\\\n]*)*'?"
-_DOUBLE = r'"[^"\\\n]*(?:\\.?[^"\\\n]*)*"?'
+_SINGLE = r"'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
+_DOUBLE = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 # A full stop also occurs in numbers, and in the modal operators `[.]` and `<.>`.
-_TOKEN = re.compile(rf"{_COMMENT}|{_SINGLE}|{_DOUBLE}|\.(?![\d\]>])", re.DOTALL)
+_TOKEN = re.compile(rf"{_COMMENT}|{_SINGLE}?|{_DOUBLE}?|\.(?![\d\]>])", re.DOTALL)
 _NAME = rf"{_SINGLE}|[\w$+-]+"
 _FORMULA = re.compile(rf"\s*(cnf|fof|tff|tcf|thf|tpi)\s*\(\s*({_NAME})\s*,\s*([a-z_]+)")
 _INCLUDE = re.compile(r"\s*include\s*\(\s*'([^'\n]+)'\s*(?:,\s*\[([^\0]*)\]\s*)?(?:,\s*\*\s*)?\)")

@@ -17,7 +17,6 @@ const rows = data.rows.map(([name, declared, clash, runs], order) => ({
   solvers: runs.filter(solves).length,
   lowerName: name.toLowerCase(),
 }));
-const anyDeclared = rows.some((row) => row.declared);
 
 // Each view asks about a row's runs: those of all provers, or of the one that is chosen.
 const VIEWS = {
@@ -86,7 +85,7 @@ function turnTo(start) {
 
 function emptyRow() {
   const cell = element("td", "muted empty", "No problem matches this filter.");
-  cell.colSpan = data.provers.length + 2;
+  cell.colSpan = data.provers.length + 1;
   return element("tr", "", cell);
 }
 
@@ -97,7 +96,7 @@ function tableRow(row) {
     name.append(element("span", "badge", "contradiction"));
     name.title = row.clash;
   }
-  const declared = anyDeclared ? [element("td", "muted", row.declared ?? "")] : [];
+  if (row.declared) name.append(element("small", "muted", `declares ${row.declared}`));
   const quickest = Math.min(...row.runs.map(timeToSolve));
   const cells = row.runs.map((run, column) => {
     if (run === null) return element("td", "muted", "–");
@@ -106,7 +105,7 @@ function tableRow(row) {
     button.onclick = () => showRun(row, column);
     return element("td", "", button);
   });
-  return element("tr", row.clash ? "clash" : "", name, ...declared, ...cells);
+  return element("tr", row.clash ? "clash" : "", name, ...cells);
 }
 
 function showRun(row, column) {
@@ -170,5 +169,4 @@ onClick("[data-curve]", (button) => {
   button.setAttribute("aria-pressed", String(!off));
 });
 onClick("#close", () => byId("run").close());
-byId("declared").hidden = !anyDeclared;
 filter();

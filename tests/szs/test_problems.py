@@ -1,0 +1,112 @@
+"""What the runner reads from a problem."""
+
+from pathlib import Path
+
+import pytest
+
+from assay.core.diagnostics import AssayError
+from assay.szs.runner.problems import find_problems, read_problem
+
+GOAL = "fof(goal, conjecture, p)."
+
+
+@pytest.fixture(autouse=True)
+def workplace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("TPTP", raising=False)
+
+
+def write(name, text, encoding="utf-8"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(text.encode(encoding))
+    return name
+
+
+@pytest.mark.parametrize(
+    ("text", "conjectures", "language"),
+    [
+        (GOAL, 1, "fof"),
+        (f"% {GOAL}\n/* {GOAL}\n{GOAL} */ cnf(a, negated_conjecture, p).", 0, "cnf"),
+        (f"fof(a, axiom, p('. {GOAL}', \". {GOAL}\")).", 0, "fof"),
+        ("fof( % it's a name\n 'a, b' /* and a role */ ,\n conjecture, p).", 1, "fof"),
+        (f"tff(1, axiom, p(1.5)). {GOAL}{GOAL}", 2, "tff"),
+        ("thf(conjecture, type, conjecture: $o).", 0, "thf"),
+        ("fof('" + " " * 200_000, 0, "fof"),
+    ],
+    ids=range(7),
+)
+def test_conjectures_and_language(text, conjectures, language):
+    problem = read_problem(write("a.p", text), None)
+    assert (problem.conjectures, problem.language) == (conjectures, language)
+
+
+def test_includes_come_from_the_flag_then_the_variable_then_the_nearest_parent(monkeypatch):
+    for root in ("flag", "variable", "far", "far/near"):
+        write(f"{root}/Axioms/a.ax", f"fof('{root}', axiom, p). % no line end")
+    path = write("far/near/Problems/X/a.p", f"include('Axioms/a.ax'). {GOAL}")
+    assert b"'far/near'" in read_problem(path, None).prepared
+    monkeypatch.setenv("TPTP", "variable")
+    assert b"'variable'" in read_problem(path, None).prepared
+    assert read_problem(path, "flag").prepared == (
+        f"\nfof('flag', axiom, p). % no line end\n {GOAL}".encode()
+    )
+
+
+def test_includes_nest_and_select():
+    write("inner.ax", f"{GOAL}\nfof(other, conjecture, q).")
+    write("outer.ax", "include('inner.ax').\nfof(a, axiom, r).")
+    problem = read_problem(write("a.p", "include('outer.ax', ['goal', a])."), None)
+    assert (problem.conjectures, b"other" in problem.prepared) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "code", "line"),
+    [
+        ("a.p", "% header\n\ninclude('gone.ax').", "include-not-found", 3),
+        ("a.p", "include('a.p').", "include-loop", 0),
+        ("a.mlw", "goal g: true", "not-a-problem", 0),
+    ],
+)
+def test_faults(name, text, code, line):
+    fault = read_problem(write(name, text), None).fault
+    assert (fault.code, fault.line) == (code, line)
+
+
+def test_includes_that_multiply_are_refused():
+    for depth in range(20):
+        write(f"{depth}.ax", f"include('{depth + 1}.ax')." * 2)
+    write("20.ax", GOAL)
+    assert read_problem(write("a.p", "include('0.ax')."), None).fault.code == "too-large"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_provers_get_the_same_text_however_it_was_saved(encoding):
+    text = f"% Status : Theorem\n% café\n{GOAL}\n"
+    clean = read_problem(write("a.p", text), None)
+    saved = read_problem(write("A.P", text.replace("\n", "\r\n"), encoding), None)
+    assert (clean.prepared, saved.prepared) == (None, text.encode())
+    assert (saved.sha256, saved.declared) == (clean.sha256, "theorem")
+
+
+def test_only_the_problems_own_header_declares_its_status():
+    write("a.ax", "% Status : Satisfiable\nfof(a, axiom, p).")
+    path = write("a.p", f"include('a.ax').\n% Status : Theorem\n{GOAL}")
+    assert read_problem(path, None).declared is None
+
+
+def test_a_scripts_status_is_read_and_withheld():
+    text = '; (check-sat)\n(set-info :status unsat)\n(echo "(check-sat)")\n(check-sat)\n'
+    problem = read_problem(write("a.txt", text), None)
+    assert (problem.language, problem.queries, problem.declared) == ("smt2", 1, "unsatisfiable")
+    assert problem.prepared.decode() == text.replace("(set-info :status unsat)", "")
+
+
+def test_axioms_and_other_files_are_not_problems():
+    for name in ("a.p", "B.SMT2", "c.ax", "notes.txt"):
+        write(f"all/{name}", GOAL)
+    warnings = []
+    found = find_problems(["all", "all/a.p", "all/c.ax"], warnings.append)
+    assert [Path(path).name for path in found] == ["B.SMT2", "a.p"]
+    assert [each.code for each in warnings] == ["not-a-problem"]
+    with pytest.raises(AssayError, match="not-found"):
+        find_problems(["gone.p"], warnings.append)

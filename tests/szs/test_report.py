@@ -1,0 +1,168 @@
+"""The comparison, through its CSV, and the page, through Chromium."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from assay.core.diagnostics import AssayError
+from assay.szs import write_report
+from tests.support import EXAMPLES
+from tests.szs.synthetic import write_batch
+
+MARKUP = "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(autouse=True)
+def workplace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(problem, prover, status, seconds=1.0, **more):
+    known = {"file": f"{problem}.p", "problem": problem, "prover": prover, "status": status}
+    return known | {"seconds": seconds, "id": "1", "problem_sha256": "1"} | more
+
+
+def write(name, *records):
+    Path(name).write_text("".join(json.dumps(record) + "\n" for record in records))
+    return name
+
+
+def table(*files, **options):
+    write_report(files, "out.csv", **options)
+    with open("out.csv", encoding="utf-8", newline="") as file:
+        return {row["problem"]: row for row in csv.DictReader(file)}
+
+
+def test_a_later_run_replaces_an_earlier_one_and_a_changed_problem_all():
+    records = [run("a", "x", "timeout"), run("a", "x", "theorem"), run("b", "x", "theorem")]
+    rows = table(write("r", *records, run("b", "y", "satisfiable", problem_sha256="2")))
+    assert (rows["a"]["x status"], rows["b"]["x status"]) == ("theorem", "")
+    assert rows["b"]["contradiction"] == ""
+
+
+def test_problems_that_only_share_a_name_stay_apart():
+    one = run("a", "x", "theorem", file="one/a.p")
+    other = run("a", "x", "satisfiable", file="two/a.p", problem_sha256="2")
+    assert list(table(write("r", one, other))) == ["one/a.p", "two/a.p"]
+
+
+def test_two_batches_of_one_prover_get_a_column_each():
+    old, new = (
+        write("old.jsonl", run("a", "x", "timeout")),
+        write("new.jsonl", run("a", "x", "THM")),
+    )
+    row = table(old, new)["a"]
+    assert (row["x (old) status"], row["x (new) status"]) == ("timeout", "theorem")
+
+
+def test_the_records_of_classify_are_compared_too(assay):
+    layout = ["--layout", "{prover}/{problem}.out", "--format", "json"]
+    lines = assay("szs", "classify", EXAMPLES / "szs/outputs", *layout).stdout
+    Path("r").write_text(lines, encoding="utf-16")
+    row = table("r")["library_loans"]
+    assert (row["e status"], row["spass status"], row["solved_by"]) == (
+        "theorem",
+        "unsatisfiable",
+        "2",
+    )
+
+
+def test_repeats_are_warned_of_and_can_clash():
+    warnings = []
+    records = [run("a", "x", status, id=None) for status in ("theorem", "satisfiable")]
+    assert table(write("r", *records), warn=warnings.append)["a"]["contradiction"]
+    assert [each.code for each in warnings] == ["repeated-runs"]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [("", "no-input"), ("a,b\n", "not-records"), ('{"status":"x","format":2}', "newer-format")],
+)
+def test_what_cannot_be_compared_writes_nothing(text, code):
+    Path("r").write_text(text)
+    with pytest.raises(AssayError, match=code):
+        write_report("r", "out.html")
+    assert not Path("out.html").exists()
+
+
+def show(page, records):
+    write_report(records, "site/page.html")
+    page.goto(Path("site/page.html").resolve().as_uri())
+
+
+def listed(page):
+    return page.eval_on_selector_all("#matrix tbody th", "all => all.map(n => n.firstChild.data)")
+
+
+@pytest.fixture
+def small(page):
+    records = [
+        run("both", "x", "theorem", 2.0, evidence=MARKUP, line=7, output="kept/x 1.out"),
+        run("both", "y", "theorem", 0.5),
+        run("only_x", "x", "counter_satisfiable", 0.1, command=["x", "only_x.p"]),
+        run("only_x", "y", "timeout", 9.0),
+        run(MARKUP, "x", "gave_up"),
+        run(MARKUP, "y", None, error="internal_error"),
+        run("zclash", "x", "theorem"),
+        run("zclash", "y", "satisfiable"),
+    ]
+    show(page, write("r", *records))
+    return page
+
+
+def test_the_page_scores_provers_and_plots_the_virtual_best(small):
+    scores = [row.split()[:3] for row in small.locator("#scores tbody tr").all_inner_texts()]
+    assert scores == [["x", "2", "1"], ["y", "1", "0"]]
+    assert "x says theorem, but y says satisfiable" in small.inner_text("#contradictions")
+    best, x, y = (small.get_attribute(f"#curve-{n} polyline", "points").split() for n in range(3))
+    assert best[0] == x[0] and best[1].split(",")[1] == y[0].split(",")[1]
+    small.click("#legend button:has-text('Virtual best')")
+    assert not small.is_visible("#curve-0")
+
+
+def test_the_table_filters_and_sorts_with_contradictions_first(small):
+    assert listed(small) == ["zclash", MARKUP, "both", "only_x"]
+    small.click("#matrix thead button:text-is('x')")
+    assert listed(small) == ["zclash", "only_x", "both", MARKUP]
+    small.fill("#search", "TIMEOUT only")
+    assert listed(small) == ["only_x"]
+    small.fill("#search", "nothing")
+    assert "No problem matches" in small.inner_text("#matrix")
+    small.click("#scores a[data-view=unique]")
+    assert listed(small) == ["only_x"]
+    small.select_option("#view", "missed")
+    assert listed(small) == []
+    small.select_option("#prover", label="by y")
+    assert listed(small) == ["only_x"]
+
+
+def test_a_result_opens_its_evidence(small):
+    small.click("#matrix tr:has-text('both') button")
+    assert MARKUP in small.inner_text("#run")
+    assert small.get_attribute("#run a", "href") == "../kept/x%201.out"
+    small.click("#close")
+    small.click("#matrix tr:has-text('only_x') button")
+    assert "x only_x.p" in small.inner_text("#run")
+
+
+def test_records_with_no_times_have_no_plot(page):
+    show(page, write("r", run("a", None, "theorem", None, id=None)))
+    assert "nothing to plot" in page.inner_text("main")
+    assert listed(page) == ["a"]
+
+
+def test_the_page_stays_usable_at_25000_problems_by_5_provers(page):
+    write_batch("r", 25_000)
+    show(page, "r")
+    assert page.inner_text("#count") == "1–100 of 25,000"
+    assert listed(page)[0] == "SET00007+1"
+    assert page.evaluate("document.querySelectorAll('*').length") < 5000
+    assert page.evaluate(
+        "[...document.querySelectorAll('.scroll')].every(n => n.scrollWidth <= n.clientWidth)"
+    )
+    page.click("#next")
+    assert page.inner_text("#count") == "101–200 of 25,000"
+    page.fill("#search", "num24999")
+    assert listed(page) == ["NUM24999+1"]
