@@ -68,7 +68,9 @@ def analyse(
 def analyse_shared(bundle: Bundle, files: Sequence[SourceFile], digests: Digests) -> Evidence:
     """The evidence on a library, a menu or some scripts, as an empty form beside them would see."""
     first = files[0]
-    export = Module(first, "form", FormsObject("FormModule", first.stem, 0, {}), "", True, (1, 1))
+    export = Module(
+        first, "form", FormsObject("FormModule", first.stem, 0, {}), "", True, (1.0, 1.0)
+    )
     study = Study(bundle, export, digests, False)
     code, at = Code(study), Locator(first.path)
     if first.role == "library_text":

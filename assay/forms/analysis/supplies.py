@@ -104,6 +104,10 @@ class Supplies:
             at = Locator(file.path, line=line)
             self._register.add(unknown(causes.PARTIAL_FILE, at, name=file.path, reason=reason))
 
+    def mark_partial(self, path: str) -> None:
+        if path in self._sources:
+            self._sources[path].parse_status = "partial"
+
     def module(self, file: SourceFile) -> Module | None:
         source = self.use(file)
         try:

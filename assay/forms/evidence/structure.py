@@ -19,10 +19,10 @@ RegionKind = Literal["canvas", "tab", "grid", "toolbar", "hidden", "unknown"]
 
 
 class Box(Struct, frozen=True, gc=False):
-    x: float = 0
-    y: float = 0
-    width: float = 0
-    height: float = 0
+    x: float = 0.0
+    y: float = 0.0
+    width: float = 0.0
+    height: float = 0.0
 
 
 class Parent(Struct, frozen=True, gc=False):
@@ -95,7 +95,7 @@ class Item(Struct, kw_only=True):
     placement_status: Literal["resolved", "hidden", "unknown"] = "hidden"
     box: Box = Box()
     rows: int = 1  # How many records it shows.
-    row_gap: float = 0
+    row_gap: float = 0.0
     lov: str = ""
     choices: list[Choice] = []
     mapping: Optional[ColumnMapping] = None  # The block's own column.
@@ -157,8 +157,8 @@ class Canvas(Struct, kw_only=True):
     canvas_type: str = "Content"
     window: str = ""
     visible: Optional[bool] = True
-    width: float = 0
-    height: float = 0
+    width: float = 0.0
+    height: float = 0.0
     viewport: Box = Box()  # Its place in the window.
     graphics: list[Graphic] = []
     parent: Optional[Parent] = None
@@ -326,7 +326,7 @@ class Module(Struct, kw_only=True):
     source_paths: list[str] = []
     forms_version: str = ""
     coordinate_unit: str = ""  # Point, Pixel, Inch, Centimeter, Decipoint or Character.
-    points_per_unit: tuple[float, float] = (1, 1)  # Across and down.
+    points_per_unit: tuple[float, float] = (1.0, 1.0)  # Across and down.
     first_block: str = ""
     properties: dict[str, str] = {}
     screenshots: list[Screenshot] = []

@@ -48,7 +48,9 @@ class Linker:
             if isinstance(event, Raise):
                 self._learn_speaker(happenings[-1:], event)
                 handler = node.flow.handler_around(event.arm)
-                name = event.exception or (handler.exceptions[0] if handler else "OTHERS")
+                name = event.exception or next(
+                    iter(handler.exceptions if handler else ()), "OTHERS"
+                )
                 happenings.append(Effect("stop", event.line, event.arm, "RAISE", (), name))
             elif not isinstance(event, Invoke):
                 happenings.append(event)

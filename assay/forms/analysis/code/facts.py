@@ -115,7 +115,7 @@ class UnitFacts:
             self.sql.end_session_work(name, action.arm, node.key if is_stored else "Code", at)
         elif name in PROCESS_OF:
             node.steps.append(action)
-        is_named = name in builtins.NAMED_OBJECT or name in PROCESS_OF or name.endswith("_TIMER")
+        is_named = name in builtins.NAMED_OBJECT or name in PROCESS_OF
         target = action.symbol(0) if is_named else ""
         self.unit.builtins.append(BuiltinCall(name.removesuffix(" statement"), at, target))
 

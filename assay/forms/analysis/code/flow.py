@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from assay.forms.analysis.digests.conditions import unwrapped
-from assay.forms.analysis.digests.records import NONE, Arm
+from assay.forms.analysis.digests.records import MAX_NEGATIONS, NONE, Arm
 
 Bindings = Mapping[str, str]  # The parameters whose values a call makes known, in upper case.
 
@@ -38,13 +38,21 @@ class Flow:
                 dead.add(index)
             is_apart = arm.tests or not index or arm.kind == "dead"
             self.tested.append(index if is_apart else self.tested[arm.parent])
+        self._last_inside = list(range(len(arms)))  # An arm is followed by all that lie in it.
+        for index in range(len(arms) - 1, 0, -1):
+            parent = arms[index].parent
+            self._last_inside[parent] = max(self._last_inside[parent], self._last_inside[index])
+        self._last_of_choice = {
+            arm.choice: last for arm, last in zip(arms, self._last_inside) if arm.choice != NONE
+        }
         self.dead = frozenset(dead)  # The arms that nothing enters.
 
     def iter_lineage(self, arm: int) -> Iterator[int]:
         """An arm and those around it, innermost first."""
         while arm != NONE:
             yield arm
-            arm = self.arms[arm].parent
+            each = self.arms[arm]
+            arm = each.base if each.negations > MAX_NEGATIONS else each.parent
 
     def home(self, arm: int) -> int:
         """The arm itself, or the one around it if it is a mere BEGIN and END."""
@@ -55,18 +63,16 @@ class Flow:
     def within(self, arm: int, outer: int) -> bool:
         """Whether `outer` has been entered whenever `arm` is."""
         outer = self.home(outer)
-        while arm > outer:  # An arm is opened after its parent.
-            arm = self.arms[arm].parent
-        return arm == outer
+        return outer <= arm <= self._last_inside[outer]
 
     def exclusive(self, one: int, other: int) -> bool:
         """Whether two arms lie in different branches of one IF or CASE."""
-        while one != other:
-            one, other = max(one, other), min(one, other)
-            inner, outer = self.arms[one], self.arms[other]
-            if inner.choice == outer.choice != NONE:
+        first, second = min(one, other), max(one, other)
+        for index in self.iter_lineage(first):
+            if second <= self._last_inside[index]:
+                return False
+            if second <= self._last_of_choice.get(self.arms[index].choice, NONE):
                 return True
-            one = inner.parent
         return False
 
     def enclosing(self, *arms: int) -> list[Arm]:

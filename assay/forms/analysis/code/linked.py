@@ -82,6 +82,8 @@ class Code:
             )
             if node.counts:
                 rules += node.rules
+                if unit.unparsed_lines:
+                    study.supplies.mark_partial(unit.locator.path)
                 for gap in node.unknowns:
                     study.register.add(gap)
                 for miss in node.misses:

@@ -63,6 +63,11 @@ class Loader:
             for key in block.items:
                 study.items[key].triggers = self._add_triggers(study.elements[key], key)
                 self._add_item_code(key)
+        for element in study.form.all("PropertyClass"):
+            self._add_class_triggers(element)
+        if study.form.all("Menu"):
+            popups = Menu(name="POPUP", availability="supplied", path=export.file.path)
+            module.menus.append(self._with_entries(popups, export, self._search))
         for group in module.record_groups:
             if group.query.strip() and group.group_type != "Static":
                 digest = study.digests.query(group.query)
@@ -72,7 +77,7 @@ class Loader:
             if reference.kind == "menu" and reference.why == "menu":
                 found = study.supplies.bundle.resolve("menu", reference.name, export.file)
                 module.menus.append(self.add_menu(found, study.at(module.module_id)))
-        if not module.menus and upper(study.form, "MenuModule"):
+        if upper(study.form, "MenuModule").partition("&")[0] == "DEFAULT":
             module.menus.append(Menu(name=upper(study.form, "MenuModule"), availability="built_in"))
 
     def attach(self, found: Resolution, at: Locator, search: list[Namespace]) -> Availability:
@@ -104,6 +109,10 @@ class Loader:
         self._attach_all(export, search)
         for element in export.root.all("ProgramUnit"):
             menu.units.append(self._program_unit(export, element, search, prefix))
+        return self._with_entries(menu, export, search)
+
+    def _with_entries(self, menu: Menu, export: Module, search: list[Namespace]) -> Menu:
+        study, prefix = self.study, f"{menu.name}:"
         owners = [(each.name, item) for each in export.root.all("Menu") for item in each.children]
         for owner, element in (("MENU", export.root), *owners):
             key = ""
@@ -205,6 +214,16 @@ class Loader:
             self.study.module.triggers.append(unit)
             keys.append(unit.key)
         return keys
+
+    def _add_class_triggers(self, owner: FormsObject) -> None:
+        """These never fire by themselves. Each object of the class has its own copy, which does."""
+        for element in owner.all("Trigger"):
+            key = f"{owner.name}.{element.name} (property class)"
+            unit = self._unit(self.study.export, element, key, "trigger", "form")
+            unit.scope = owner.name
+            for node in self._add(unit, self.study.digests.code(unit.text), ""):
+                node.counts = False
+            self.study.module.triggers.append(unit)
 
     def _add(self, unit: Unit, digest: Digest, owner: str) -> list[Node]:
         nodes = self.program.add(unit, digest, self._search)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from assay.forms.analysis.knowledge import gaps as causes
 from assay.forms.analysis.knowledge.messages import LEADING_CODE, MESSAGE_CODE, SEVERITY_OF_STYLE
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import Alert, Message, Severity, machine_key
+
+_DIGIT = re.compile(r"\d")
 
 
 class Said(NamedTuple):
@@ -51,9 +54,12 @@ class Messages:
         given = (text.literal or "" for text in effect.third)
         given_code = " or ".join(filter(None, given))
         texts = effect.subject or (Text(()),)
-        worded = [text for text in texts if has_words(text.written)]
+        is_plain = effect.via == "MESSAGE"  # It shows a number as it is, and looks nothing up.
+        worded = [
+            t for t in texts if has_words(t.written) or (is_plain and _DIGIT.search(t.written))
+        ]
         for text in texts:
-            code, words, source = _code_in(text), str(text).strip(), effect.via
+            code, words, source = _code_in(text, is_plain), str(text).strip(), effect.via
             if text in worded:
                 leading = LEADING_CODE.match(words)
                 code = given_code or code or (leading[1] if leading else "")
@@ -108,7 +114,7 @@ def _severity(effect: Effect, alert: Alert | None) -> Severity:
     return SEVERITY_OF_STYLE.get(alert.style, "unknown")
 
 
-def _code_in(text: Text) -> str:
+def _code_in(text: Text, is_plain: bool) -> str:
     """A message's number, or what a function is given to look its text up by."""
     for piece in text.pieces:
         if piece.kind == "code":
@@ -117,5 +123,5 @@ def _code_in(text: Text) -> str:
             key = piece.key.text.upper()
             if MESSAGE_CODE.fullmatch(key) or (len(text.pieces) == 1 and " " not in key):
                 return piece.key.text
-    literal = (text.literal or "").strip()
+    literal = "" if is_plain else (text.literal or "").strip()
     return literal if literal.isdecimal() and MESSAGE_CODE.fullmatch(literal) else ""

@@ -51,6 +51,8 @@ class RuleFinder:
         self.said: list[Said] = []
         self.stops: list[Stop] = []
         self._seen: Counter[tuple[str, ...]] = Counter()
+        self._said_in: dict[int, list[Said]] = {}
+        self._failing: set[int] = set()  # The arms that hold a failure, at any depth.
         self._latest: dict[tuple[tuple[str, ...], tuple[int, ...]], Rule] = {}
         self._tests = sorted((a.line, n) for n, a in enumerate(self.flow.arms) if a.kind == "if")
 
@@ -58,6 +60,9 @@ class RuleFinder:
         self._gather()
         record_branches(self.node, self.actions)
         caught = {self.flow.catcher(s.effect.arm, s.effect.detail) for s in self.stops}
+        for said in self.said:
+            self._said_in.setdefault(self.flow.home(said.effect.arm), []).append(said)
+        self._failing = {arm for s in self.stops for arm in self.flow.iter_lineage(s.effect.arm)}
         for stop in self.stops:
             self._stop(stop, caught)
         for said, following in zip(self.said, [*self.said[1:], None]):
@@ -104,7 +109,7 @@ class RuleFinder:
         outcome, said = self._outcome(effect, handler), stop.said
         beside = [each for each in said if flow.home(each.effect.arm) == home]
         if handler != NONE and not beside and "OTHERS" not in flow.arms[handler].exceptions:
-            beside = [each for each in self.said if flow.home(each.effect.arm) == handler]
+            beside = self._said_in.get(handler, [])
             for each in beside:
                 tie = outcome._replace(association="the handler that catches it")
                 self._add(tie, effect.line, (effect.arm, *self._chosen(each)), effect.when, each)
@@ -130,7 +135,7 @@ class RuleFinder:
             is_plain = effect.detail in (FAILURE, "OTHERS") or effect.detail.startswith("ORA")
             words = "Stops the operation." if is_plain else f"Raises {effect.detail}."
             return Outcome("rejection", words, association, basis)
-        if any(self.flow.within(stop.effect.arm, handler) for stop in self.stops):
+        if handler in self._failing:
             return Outcome("rejection", "Stops the operation.", association, basis)
         words = f"Raises {effect.detail}, but a handler catches it and the operation goes on."
         return Outcome("notice", words, association, basis)

@@ -12,6 +12,8 @@ from msgspec import Struct
 
 ROOT = 0  # The arm of a routine's own body.
 NONE = -1
+# A longer run of ELSIFs or early RETURNs is summed up, or each would repeat all those before it.
+MAX_NEGATIONS = 12
 
 
 class Piece(Struct, frozen=True, gc=False, array_like=True):
@@ -91,6 +93,9 @@ class Arm(Struct, gc=False, array_like=True):
     terms: tuple[str, ...] = ()  # What the variables in the condition hold.
     exceptions: tuple[str, ...] = ()
     handlers: tuple[int, ...] = ()
+    # For an `else` or `after` arm: how many such arms end in it, and the arm around all of them.
+    negations: int = 0
+    base: int = NONE
 
 
 class TableUse(Struct, frozen=True, gc=False, array_like=True):

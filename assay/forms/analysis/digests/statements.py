@@ -16,6 +16,7 @@ from assay.forms.analysis.digests.conditions import (
 from assay.forms.analysis.digests.expressions import ExpressionReader
 from assay.forms.analysis.digests.queries import described, fetched, query_of
 from assay.forms.analysis.digests.records import (
+    MAX_NEGATIONS,
     NONE,
     Arm,
     Assign,
@@ -249,6 +250,11 @@ class StatementReader(ExpressionReader):
         index = self._open(kind, self.arm, line, none_of(rivals) if rivals else None)
         arm = self.routine.arms[index]
         arm.choice, arm.binds, arm.terms = last.choice, last.binds, last.terms
+        outer = self.routine.arms[self.arm]
+        arm.negations, arm.base = outer.negations + 1, outer.base if outer.negations else self.arm
+        if arm.negations > MAX_NEGATIONS:
+            arm.condition = f"none of the {arm.negations} conditions before it holds"
+            arm.only_tests = False
         return index
 
     def _loop(self, node: s.Loop) -> None:

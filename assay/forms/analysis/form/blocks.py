@@ -36,17 +36,25 @@ _TYPE_BY_PART = {
 
 
 def read_blocks(study: Study) -> None:
-    for element in study.form.all("Block"):
+    """Forms allows no two of one name; should an edited export have them, the first is read."""
+    for element in _distinct(study.form.all("Block")):
         block = _block(study, element)
         study.module.blocks.append(block)
         study.blocks[block.name], study.elements[block.name] = block, element
-        for child in element.all("Item"):
+        for child in _distinct(element.all("Item")):
             item = _item(study, block, child)
             study.module.items.append(item)
             study.items[item.key], study.elements[item.key] = item, child
             block.items.append(item.key)
             if item.primary_key:
                 block.key_items.append(item.key)
+
+
+def _distinct(elements: list[FormsObject]) -> list[FormsObject]:
+    firsts: dict[str, FormsObject] = {}
+    for element in elements:
+        firsts.setdefault(element.name, element)
+    return list(firsts.values())
 
 
 def table_name(source: str) -> str:
@@ -113,7 +121,7 @@ def _item(study: Study, block: Block, element: FormsObject) -> Item:
         visible=element.flag("Visible"),
         box=box_of(element),
         rows=whole(element, "ItemsDisplay") or block.rows,
-        row_gap=element.number("DistanceBetweenRecords") or 0,
+        row_gap=element.number("DistanceBetweenRecords") or 0.0,
         lov=upper(element, "LovName"),
         choices=_choices(element, item_type),
         parent=parent_of(element),

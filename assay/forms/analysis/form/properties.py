@@ -49,7 +49,7 @@ def parent_of(element: FormsObject) -> Parent | None:
 
 def box_of(element: FormsObject, prefix: str = "") -> Box:
     names = ("XPosition", "YPosition", "Width", "Height")
-    return Box(*(element.number(prefix + name) or 0 for name in names))
+    return Box(*(element.number(prefix + name) or 0.0 for name in names))
 
 
 def whole(element: FormsObject, name: str) -> int | None:

@@ -15,7 +15,8 @@ from assay.forms.sources.model import FormsObject
 
 _ELEMENTS = words("""
     FormModule Alert AttachedLibrary Block Canvas CompoundText Coordinate DataSourceArgument
-    DataSourceColumn Editor Font Graphics Item LOV LOVColumnMapping ListItemElement ModuleParameter
+    DataSourceColumn Editor Font Graphics Item LOV LOVColumnMapping ListItemElement Menu
+    ModuleParameter
     ObjectGroup ObjectGroupChild Point ProgramUnit PropertyClass RadioButton RecordGroup
     RecordGroupColumn RecordGroupColumnRow Relation Report TabPage TextSegment Trigger
     VisualAttribute VisualState Window

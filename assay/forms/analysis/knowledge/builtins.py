@@ -66,6 +66,7 @@ class Setter(NamedTuple):
 
 SETTERS = {
     "SET_ITEM_PROPERTY": Setter("item", 1),
+    "APP_ITEM_PROPERTY.SET_PROPERTY": Setter("item", 1),  # Of E-Business Suite.
     "SET_ITEM_INSTANCE_PROPERTY": Setter("item", 2),
     "SET_RADIO_BUTTON_PROPERTY": Setter("radio button", 2),
     "SET_BLOCK_PROPERTY": Setter("block", 1),

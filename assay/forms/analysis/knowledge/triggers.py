@@ -116,6 +116,7 @@ Process = Literal[
     "execute_trigger",
     "list_values",
     "populate_group",
+    "timer",
 ]
 _PROCESSES: dict[Process, tuple[str, ...]] = {
     "commit": ("COMMIT_FORM", COMMIT),
@@ -145,6 +146,7 @@ _PROCESSES: dict[Process, tuple[str, ...]] = {
     "execute_trigger": ("EXECUTE_TRIGGER",),
     "list_values": ("LIST_VALUES", "SHOW_LOV"),
     "populate_group": ("POPULATE_GROUP",),
+    "timer": ("CREATE_TIMER",),
 }
 PROCESS_OF = {name: process for process, names in _PROCESSES.items() for name in names}
 

@@ -24,6 +24,8 @@ _NEEDS: dict[Process, tuple[CrudOp, str]] = {
     "lock": ("query", "locks the record of"),
 }
 
+_ASKING = ("clear_block", "clear_form", "exit")
+
 Targets = Sequence["str | None"]  # What the first argument may name; None where it is computed.
 
 
@@ -83,7 +85,7 @@ class Follower(BlockFollower):
         share, inner = self.trail.share(frame), frame.inside()
         if process in ("commit", "post") or "DO_COMMIT" in targets:
             yield self._commit(name, process != "post", frame)
-        elif process != "clear_record" and not {"NO_COMMIT", "NO_VALIDATE"} & set(targets):
+        elif process in _ASKING and not {"NO_COMMIT", "NO_VALIDATE"} & set(targets):
             share.add_ending(f"{name} first asks whether to save any changes.", frame.at)
         if process == "clear_record":
             self._deed(frame, "clears", "the record")
@@ -98,6 +100,8 @@ class Follower(BlockFollower):
                 yield self.events("ON-ROLLBACK", inner)
             first = self.study.module.first_block
             self.trail.cursor = Cursor((first,) if first else ())
+        elif process == "timer":
+            yield self.events("WHEN-TIMER-EXPIRED", frame.inside("timer"))
         elif process == "exit":
             self._deed(frame, "leaves", "the form")
             yield self.events("POST-FORM", inner)
@@ -114,7 +118,7 @@ class Follower(BlockFollower):
             yield self.events("ON-COMMIT POST-DATABASE-COMMIT", inner)
         elif commits:
             share.add_ending(f"{name} commits.", frame.at, "commits")
-            self.trail.close(self.trail.open("implicit_dml", "COMMIT", inner))
+            self.trail.close(self.trail.open("implicit_dml", "database COMMIT", inner))
             yield self.events("POST-DATABASE-COMMIT", inner)
 
     def _in_each_block(self, names: str, frame: Frame) -> Task:
@@ -195,7 +199,7 @@ class Follower(BlockFollower):
             yield self.events("PRE-TEXT-ITEM", frame, block, item)
         if is_other_block:
             yield self.events("WHEN-NEW-BLOCK-INSTANCE WHEN-NEW-RECORD-INSTANCE", frame, block)
-        if item:
+        if item or is_other_block:
             yield self.events("WHEN-NEW-ITEM-INSTANCE", frame, block, item)
 
     def _dispatch(self, name: str, process: Process, target: str | None, frame: Frame) -> Task:

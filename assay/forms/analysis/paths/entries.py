@@ -38,7 +38,7 @@ class PathFinder:
 
     def paths(self) -> list[Path]:
         entry, module = self.code.program.entry, self.module
-        triggers = [entry[unit.key] for unit in module.triggers]
+        triggers = [entry[unit.key] for unit in module.triggers if entry[unit.key].counts]
         menu_items = [
             entry[unit.key]
             for menu in module.menus
@@ -111,18 +111,27 @@ class PathFinder:
         if first and len(study.events.intersection(START_UP)) > 1:
             entry, cursor = EntryPoint("START-UP", "FORM"), Cursor((first.name,))
             yield self._follow(entry, "custom", at, cursor, self._start_up)
-        based = [block for block in module.blocks if block.database_block is not False]
+        based = [block for block in study.blocks.values() if block.database_block is not False]
         for block in based:
             for op in _IMPLICIT:
-                if block.crud[op].effective != "no" and (block.query_source or block.dml_target):
+                if block.crud[op].effective != "no" and self._is_served(block, op):
                     yield self._of_block(block, op)
         if based:
             entry, cursor = EntryPoint("COMMIT_FORM", "FORM"), Cursor(tuple(study.blocks))
             yield self._follow(entry, "commit", at, cursor, _performing("COMMIT_FORM"))
-        for item in module.items:
+        for item in study.items.values():
             if item.lov in study.lovs and item.placement_status != "hidden":
                 entry, cursor = EntryPoint("LIST_VALUES", item.key), Cursor((item.block,), item.key)
                 yield self._follow(entry, "query", item.locator, cursor, _performing("LIST_VALUES"))
+
+    def _is_served(self, block: Block, op: CrudOp) -> bool:
+        """Whether a table, a procedure or an ON- trigger stands behind an operation."""
+        name = "ON-SELECT" if op == "query" else f"ON-{op.upper()}"
+        if any((scope, name) in self.code.loader.triggers for scope in (block.name, "FORM")):
+            return True
+        if op == "query":
+            return bool(block.query_source)
+        return bool(block.dml_target) or f"{op.capitalize()}ProcedureName" in block.properties
 
     def _start_up(self, follower: Follower, frame: Frame) -> Task:
         block = self.study.blocks[self.module.first_block]
@@ -143,6 +152,9 @@ class PathFinder:
         def start(follower: Follower, frame: Frame) -> Task:
             table = block.name if op == "query" else block.dml_target or block.name
             follower.trail.share(frame).deeds[_VERBS[op], table] = None
+            if op != "query":
+                text = "Forms writes a changed record when the form is next posted or committed."
+                follower.trail.share(frame).add_ending(text, frame.at)
             frame = frame._replace(via="event", is_near=False)
             if op == "query":
                 yield follower.query(block, frame)

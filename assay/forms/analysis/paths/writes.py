@@ -38,7 +38,7 @@ class WriteFollower(RoutineFollower):
             for rule in self.study.checks.of(relation, operation, write.columns):
                 share.add_rule(rule)
             if operation == "delete":
-                yield self._children(relation, frame, share)
+                yield self._children(relation, frame)
         elif not triggers:
             yield self._through(relation, write, frame, share)
         late = [trigger for trigger in triggers if trigger.timing == "after"]
@@ -54,10 +54,10 @@ class WriteFollower(RoutineFollower):
             node = self.code.database_trigger(trigger)
             yield self.routine(node, frame._replace(via="event"), "database_trigger", bindings)
 
-    def _children(self, table: ddl.Table, frame: Frame, share: Share) -> Task:
+    def _children(self, table: ddl.Table, frame: Frame) -> Task:
         for key in self.study.schema.catalogue.inbound(table):
             name, op = key_name(key), _ON_DELETE.get(key.on_delete or "")
-            at = place_of(key, name)
+            at, share = place_of(key, name), self.trail.share(frame)
             if not key.enabled:
                 continue
             if op is None:
