@@ -19,7 +19,7 @@ from assay.core.text import decode, is_binary
 from assay.forms.evidence import Block, Evidence, Item, Module
 from assay.forms.package.document import split_lines
 from assay.forms.package.names import Mention, is_file_name, iter_mentions
-from assay.forms.package.view import accesses, database_objects, relations
+from assay.forms.package.records import accesses, database_objects, relations
 
 MAX_SPECIFICATION_BYTES = 16 * MB
 

@@ -26,8 +26,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
 # An underscore between two letters or digits is no emphasis, and Oracle names are full of them.
 # A colon may open an emoji's name, and `$` opens a formula.
 _SPECIAL = re.compile(
-    r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z0-9_+-]+:)"
-    r"|:(?=//)|(?<=www)\.|^[#+=-]|(?<= )#(?=#*$)"
+    r"(?=[\\`*\[\]<>|~$&_:.#+=-])"  # Most characters are none of these, and this tells so soonest.
+    r"(?:[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z0-9_+-]+:)"
+    r"|:(?=//)|(?<=www)\.|^[#+=-]|(?<= )#(?=#*$))"
 )
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
 _BACKTICKS = re.compile("`+")
@@ -36,27 +37,26 @@ _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 
 def one_line(value: str) -> str:
     """`value` with its white space collapsed, and a visible mark for each control character."""
-    return _CONTROL.sub("\ufffd", " ".join(value.split()))
+    line = " ".join(value.split())
+    return line if line.isprintable() else _CONTROL.sub("\ufffd", line)
 
 
 def text(value: object) -> Markdown:
     """Any value as inline Markdown. None is nothing, and a list is its members with commas."""
-    if isinstance(value, Markdown):
-        return value
     if isinstance(value, str):
-        return _escape(value)
+        return value if isinstance(value, Markdown) else _escape(value)
     if isinstance(value, (list, tuple)):
         return join(value)
     return NOTHING if value is None else Markdown(value)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
 def _escape(value: str) -> Markdown:
-    escaped = _SPECIAL.sub(r"\\\g<0>", one_line(value))
-    return Markdown(_LIST_NUMBER.sub(r"\1\\\2", escaped))
+    escaped = _SPECIAL.sub(lambda special: "\\" + special[0], one_line(value))
+    return Markdown(_LIST_NUMBER.sub(r"\1\\\2", escaped) if escaped[:1].isdigit() else escaped)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
 def code(value: str | None) -> Markdown:
     """A name or an expression as a code span."""
     content = one_line(value or "")
@@ -100,13 +100,19 @@ def words(*values: object) -> Markdown:
     return join(values, " ")
 
 
+def series(values: Iterable[object]) -> Markdown:
+    """`a, b and c`."""
+    pieces = list(filter(None, dict.fromkeys(map(text, values))))
+    return join([join(pieces[:-1]), *pieces[-1:]], " and ")
+
+
 def lines(values: Iterable[object]) -> Markdown:
     """The values below one another, within one cell."""
     return join(values, "<br>")
 
 
 def link(label: object, file: str = "", anchor: str = "") -> Markdown:
-    target = _url(file) + (f"#{anchor}" if anchor else "")
+    target = url(file) + (f"#{anchor}" if anchor else "")
     return Markdown(f"[{text(label)}]({target})")
 
 
@@ -115,7 +121,7 @@ def image(description: str, file: str) -> Markdown:
 
 
 @lru_cache(maxsize=64)
-def _url(file: str) -> str:
+def url(file: str) -> str:
     return quote(file, errors="surrogateescape")
 
 
@@ -135,20 +141,22 @@ def heading_anchor(title: str) -> str:
 
 def table(headings: Sequence[str], rows: Iterable[Row], empty: object = "") -> Markdown:
     """A table without its empty columns; with no rows, the one line `empty`."""
-    cells = [[text(cell) for cell in row] for row in rows]
+    cells = [[*map(text, row)] for row in rows]
     if not cells:
         return text(empty)
-    used = [index for index, column in enumerate(zip(*cells)) if any(column)]
-    return full_table([headings[i] for i in used], [[row[i] for i in used] for row in cells])
+    columns = zip(map(text, headings), *cells)
+    used = [column for column in columns if any(column[1:])]
+    return _grid([*zip(*used)]) if used else text(empty)
 
 
-def full_table(headings: Sequence[str], rows: Iterable[Row], empty: object = "") -> Markdown:
+def full_table(headings: Sequence[str], rows: Iterable[Row]) -> Markdown:
     """A table whose columns are a contract, and stay even when they are empty."""
-    body = ["| " + " | ".join(map(text, row)) + " |" for row in rows]
-    if not body:
-        return text(empty)
-    head = "| " + " | ".join(map(text, headings)) + " |\n" + "|---" * len(headings) + "|\n"
-    return Markdown(head + "\n".join(body))
+    return _grid([[*map(text, row)] for row in (headings, *rows)])
+
+
+def _grid(rows: Sequence[Sequence[Markdown]]) -> Markdown:
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    return Markdown("\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]]))
 
 
 def bullets(values: Iterable[object]) -> Markdown:
@@ -157,8 +165,10 @@ def bullets(values: Iterable[object]) -> Markdown:
 
 def labelled(pairs: Iterable[tuple[str, object]]) -> Markdown:
     """A list of the named values that are not empty."""
-    listed = bullets(optional(f"**{label}:** {{}}", value) for label, value in pairs)
-    return Markdown(listed.replace(":** \n", ":**\n"))
+    shown = [
+        f"- **{label}:** {piece}" for label, value in pairs if value and (piece := text(value))
+    ]
+    return Markdown("\n".join(shown).replace(":** \n", ":**\n"))
 
 
 def paragraphs(*blocks: object) -> Markdown:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from assay.forms.evidence import Evidence
-from assay.forms.package.view import relations
+from assay.forms.package.records import relations
 
 _PART = r"[^\W\d_][\w$#]*(?:-[^\W_][\w$#]*)*"
 _NAME = re.compile(rf"(?<![\w$#])(?<!\w[.-]){_PART}(?:\.{_PART})*")

@@ -8,30 +8,28 @@ from pathlib import Path
 
 from assay.forms.package.layout import CHILDREN, MASTER
 
-
-def template_name(kind: str) -> str:
-    return f"{kind}.md.j2"
+EMPTY_REGION = re.compile(r'<!-- oracle-evidence:start key="([a-z-]+)" -->\n<!-- .* -->')
 
 
 @cache
-def _template(kind: str) -> str:
-    return (Path(__file__).parent / "templates" / template_name(kind)).read_text(encoding="utf-8")
+def template(kind: str) -> str:
+    return (Path(__file__).parent / "templates" / f"{kind}.md").read_text(encoding="utf-8")
 
 
 @cache
 def marker_keys(kind: str) -> list[str]:
-    return re.findall(r'region\("([a-z-]+)"', _template(kind))
+    return EMPTY_REGION.findall(template(kind))
 
 
 @cache
 def section_headings() -> dict[str, str]:
     """The master's headings, by the section's number or the appendix's letter."""
-    found = re.findall(r"^##+ ((?:Appendix )?(\w+)\. .*)$", _template(MASTER), re.MULTILINE)
+    found = re.findall(r"^##+ ((?:Appendix )?(\w+)\. .*)$", template(MASTER), re.MULTILINE)
     return {number: heading for heading, number in found}
 
 
 @cache
 def template_lines() -> frozenset[str]:
     """The lines outside the regions that are ours, and so are nobody's note."""
-    texts = (_template(kind) for kind in (MASTER, *CHILDREN))
+    texts = (template(kind) for kind in (MASTER, *CHILDREN))
     return frozenset(["---", *(line for text in texts for line in text.splitlines())])

@@ -31,6 +31,7 @@ from assay.forms.package.notes import (
 from assay.forms.package.outline import marker_keys
 from assay.forms.package.render import render
 from assay.forms.package.state import State, contents_of, read_state
+from assay.forms.package.view import View
 
 
 class Package(NamedTuple):
@@ -133,9 +134,11 @@ def _join_past(
         evidence = replace(evidence, run=run)
     date = _today()
     evidence, history = advance(evidence, before.history if before else None, date)
+    contents = contents_of(evidence)
     state = State(
         history=history,
-        contents=contents_of(evidence),
+        paths=contents.paths,
+        screenshots=contents.screenshots,
         names=advance_names(before.names if before else None, evidence),
         anchors=list(compared.supported) if compared else [],
         note_conflicts=list(before.note_conflicts) if before else [],
@@ -144,7 +147,6 @@ def _join_past(
     _record_note_conflicts(state, sorted(set(map(subject_of, found))), date)
     evidence = with_conflicts(evidence, found)
     evidence.run = replace(evidence.run, extraction_mode=state.history.runs[-1].mode)
-    state.contents = contents_of(evidence)
     return evidence, state
 
 
@@ -178,7 +180,9 @@ def _today() -> str:
 def _checked_documents(
     evidence: Evidence, state: State, layout: Layout, root: StrPath, compared: Comparison | None
 ) -> dict[str, Document]:
-    texts = render(evidence, state, layout.names, relative_path(root, layout.folder), compared)
+    texts = render(
+        View(evidence, layout.names, relative_path(root, layout.folder), state, compared)
+    )
     fresh = {kind: Document(os.fspath(layout.path(kind)), text) for kind, text in texts.items()}
     findings = run_checks(Rendered(fresh, layout.names, state, evidence))
     evidence.self_check = summarise(findings)

@@ -1,56 +1,34 @@
-"""Evidence to the text of the four documents, as a first run would write them."""
+"""Evidence to the text of the four documents, as a first run would write them.
+
+A template is plain Markdown with empty regions. A template engine would take longer to load than
+this takes to render most forms.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
-from typing import TYPE_CHECKING
 
-from assay.core.templates import environment
 from assay.forms.evidence import Evidence
 from assay.forms.package import markdown as md
-from assay.forms.package import sections
-from assay.forms.package.comparison import Comparison
 from assay.forms.package.document import front_matter, marked
 from assay.forms.package.layout import CHILD_KIND, CHILDREN, FORMAT, MASTER, MASTER_KIND
-from assay.forms.package.markdown import Markdown
-from assay.forms.package.outline import template_name
-from assay.forms.package.state import State, encode_state
+from assay.forms.package.outline import EMPTY_REGION, template
+from assay.forms.package.sections import PARTS
 from assay.forms.package.view import View
 
-if TYPE_CHECKING:
-    import jinja2
 
+def render(view: View) -> dict[str, str]:
+    """Each document, by its kind."""
 
-def render(
-    evidence: Evidence,
-    state: State,
-    names: Mapping[str, str],
-    root: str,
-    compared: Comparison | None,
-) -> dict[str, str]:
-    """Each document by its kind. `root` leads from their folder to that of the sources."""
-    view = View(evidence, names)
-    values = {"state": state, "stored_state": encode_state(state), "compared": compared}
+    def region(key: str) -> str:
+        return marked(key, md.paragraphs(*(part(view) for part in PARTS[key])))
+
     texts = {}
     for kind in (MASTER, *CHILDREN):
         view.here = kind
-        front = Markdown(front_matter(_front(evidence, names, kind)))
-        template = _environment().get_template(template_name(kind))
-        texts[kind] = template.render(values, view=view, root=root, front_matter=front)
+        body = EMPTY_REGION.sub(lambda empty: region(empty[1]), template(kind))
+        texts[kind] = f"{front_matter(_front(view.evidence, view.names, kind))}\n\n{body}"
     return texts
-
-
-@cache
-def _environment() -> jinja2.Environment:
-    templates = environment("assay.forms.package", escape=md.text)
-    templates.globals.update({name: getattr(sections, name) for name in sections.__all__})
-    templates.globals["region"] = _region
-    return templates
-
-
-def _region(key: str, *blocks: Markdown) -> Markdown:
-    return Markdown(marked(key, md.paragraphs(*blocks)))
 
 
 def _identity(evidence: Evidence) -> dict[str, str]:

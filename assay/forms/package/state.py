@@ -9,6 +9,7 @@ from __future__ import annotations
 import base64
 import re
 import zlib
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -20,7 +21,7 @@ from assay.forms.package.document import Document
 from assay.forms.package.folder import MAX_DOCUMENT_BYTES
 from assay.forms.package.markdown import Markdown
 from assay.forms.package.names import Names
-from assay.forms.package.view import entry_name
+from assay.forms.package.records import entry_name, grouped
 
 STATE_REGION = "package-state"
 
@@ -29,21 +30,22 @@ _STORED = re.compile(re.escape(_OPENING) + r"([\sA-Za-z0-9+/=]*)-->")
 _LINE_LENGTH = 120
 
 
-class Contents(Struct, kw_only=True):
+class Contents(NamedTuple):
     """What the documents must show."""
 
     module_id: str
     sources: dict[str, str]  # The hash of each supplied file.
     items: list[str]
-    paths: list[tuple[str, str]]  # The operation and the entry point.
+    paths: dict[str, list[str]]
     gaps: list[str]  # Their subjects.
     screenshots: list[str]
 
 
 class State(Struct, kw_only=True):
     history: History
-    contents: Contents
     names: Names
+    paths: dict[str, list[str]]  # The entry points of each operation.
+    screenshots: list[str] = []
     anchors: list[str] = []  # Those of the comparison that the evidence supports.
     note_conflicts: list[list[str]] = []  # The subjects, for each run of the history.
 
@@ -51,18 +53,31 @@ class State(Struct, kw_only=True):
 def contents_of(evidence: Evidence) -> Contents:
     module = evidence.module
     supplied = (source for source in evidence.sources if source.availability == "supplied")
+    operations = grouped(evidence.paths, lambda path: str(path.operation))
     return Contents(
         module_id=module.module_id,
         sources={source.relative_path: source.sha256 for source in supplied},
         items=[item.key for item in module.items],
-        paths=[(path.operation, entry_name(path)) for path in evidence.paths],
+        paths={op: list(map(entry_name, paths)) for op, paths in operations.items()},
         gaps=[gap.subject for gap in evidence.gaps],
         screenshots=[screenshot.path for screenshot in module.screenshots],
     )
 
 
+def remembered_contents(state: State) -> Contents:
+    history, kinds = state.history, state.names.current.values()
+    return Contents(
+        module_id=history.module_id,
+        sources={source.path: source.sha256 for source in history.sources},
+        items=[name for names in kinds for name, kind in names.items() if kind == "item"],
+        paths=state.paths,
+        gaps=[*(gap.subject for gap in history.gaps), *state.note_conflicts[-1]],
+        screenshots=state.screenshots,
+    )
+
+
 def encode_state(state: State) -> Markdown:
-    packed = base64.b64encode(zlib.compress(msgspec.json.encode(state))).decode()
+    packed = base64.b64encode(zlib.compress(msgspec.json.encode(state), 9)).decode()
     lines = [packed[n : n + _LINE_LENGTH] for n in range(0, len(packed), _LINE_LENGTH)]
     return Markdown("\n".join([_OPENING, *lines, "-->"]))
 
@@ -78,7 +93,8 @@ def read_state(master: Document) -> State | None:
         packed = base64.b64decode(stored[1] if stored else "")
         unpacker = zlib.decompressobj()
         state = msgspec.json.decode(unpacker.decompress(packed, MAX_DOCUMENT_BYTES), type=State)
-        if not unpacker.eof or not all(gap.events for gap in state.history.gaps):
+        counted = 0 < len(state.history.runs) == len(state.note_conflicts)
+        if not (unpacker.eof and counted and all(gap.events for gap in state.history.gaps)):
             raise ValueError("it is incomplete")
     except (ValueError, zlib.error, msgspec.MsgspecError) as failure:
         raise error(

@@ -1,44 +1,33 @@
-"""The evidence as the documents look things up in it, and the link to each of its records.
-
-Anchors come from what a record is about, so a link in someone's note outlives a refresh.
-"""
+"""The evidence as the documents look things up in it, and the link to each of its records."""
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Callable, TypeVar
 
 from assay.forms.evidence import (
     Basis,
     Conflict,
-    Ddl,
-    DynamicSql,
     Evidence,
     Gap,
     Locator,
     Note,
     Path,
-    Read,
     Rule,
     Statement,
-    Unit,
-    Write,
 )
 from assay.forms.package import markdown as md
+from assay.forms.package.anchors import Anchors
+from assay.forms.package.comparison import Comparison
 from assay.forms.package.layout import DATABASE, MASTER, OPERATIONS, SOURCE
 from assay.forms.package.markdown import Markdown
 from assay.forms.package.outline import section_headings
-from assay.forms.plsql.ddl.records import DatabaseObject, Index, Table, Trigger
-from assay.forms.plsql.ddl.records import View as DatabaseView
-
-K = TypeVar("K")
-T = TypeVar("T")
+from assay.forms.package.records import database_objects, entry_name, grouped, object_id
+from assay.forms.package.state import State
+from assay.forms.plsql.ddl.records import DatabaseObject, Index, Trigger
 
 OPERATION_ORDER = (
     "query", "insert", "update", "delete", "validate", "save", "commit", "rollback", "custom"
 )  # fmt: skip
-_ANCHOR_DIGITS = 5
 _BASIS_MARKS: dict[Basis, str] = {
     "fact": "",
     "structural_inference": "*(inferred from Forms rules)*",
@@ -48,82 +37,35 @@ _BASIS_MARKS: dict[Basis, str] = {
 }
 
 
-def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    """`values` by their key, all in the order given."""
-    groups: dict[K, list[T]] = {}
-    for value in values:
-        groups.setdefault(key(value), []).append(value)
-    return groups
-
-
 def basis_mark(basis: Basis) -> Markdown:
     """What tells an inference, a conflict or an unknown from a fact, which has no mark."""
     return Markdown(_BASIS_MARKS[basis])
 
 
-def spaced(token: str) -> str:
-    return token.replace("_", " ")
-
-
-def record_key(locator: Locator) -> str:
-    """The routine whose record holds the facts of this place; empty if it is not in code."""
-    return locator.routine or locator.unit
-
-
-def entry_name(path: Path) -> str:
-    entry = path.entry_point
-    return f"{entry.scope}.{entry.symbol}" if entry.scope else entry.symbol
-
-
-def object_id(definition: DatabaseObject) -> str:
-    return f"{definition.kind} {definition.qualified}"
-
-
-def database_objects(ddl: Ddl) -> list[DatabaseObject]:
-    return [*relations(ddl), *ddl.synonyms, *ddl.sequences, *ddl.code, *ddl.triggers, *ddl.indexes]
-
-
-def relations(ddl: Ddl) -> list[Table | DatabaseView]:
-    return [*ddl.tables, *ddl.views]
-
-
-def accesses(code: Unit | DynamicSql) -> list[Read | Write]:
-    return [*code.reads, *code.writes]
-
-
-def _anchors(prefix: str, identities: Iterable[str]) -> dict[str, str]:
-    """A short anchor for each: a large form's links would otherwise outweigh its text."""
-    anchors: dict[str, str] = {}
-    taken = set()
-    for identity in dict.fromkeys(identities):
-        digest = hashlib.sha256(identity.encode("utf-8", "surrogatepass")).hexdigest()
-        anchor = prefix + digest[:_ANCHOR_DIGITS]
-        anchors[identity] = prefix + digest[:16] if anchor in taken else anchor
-        taken.add(anchor)
-    return anchors
-
-
-class Anchors:
-    def __init__(self, evidence: Evidence) -> None:
-        units = list(evidence.iter_units())
-        self.paths = _anchors("p", (path.path_id for path in evidence.paths))
-        routines = [u.key for u in units] + [r.key for u in units for r in u.routines]
-        self.routines = _anchors("u", routines)
-        self.regions = _anchors("r", (region.key for region in evidence.module.regions))
-        self.objects = _anchors("d", map(object_id, database_objects(evidence.ddl)))
-        self.gaps = _anchors("g", (gap.gap_id for gap in evidence.gaps))
-
-
 class View:
     """One module's evidence. Its links are right from within the document `here`."""
 
-    def __init__(self, evidence: Evidence, names: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        evidence: Evidence,
+        names: Mapping[str, str],
+        root: str,
+        state: State,
+        compared: Comparison | None,
+    ) -> None:
+        self.root = (
+            root  # The way from the documents' folder to the one that source paths start at.
+        )
+        self.state = state
+        self.compared = compared
         self.evidence = evidence
         self.module = module = evidence.module
         self.names = names
         self.here = MASTER
         self.anchors = Anchors(evidence)
         self.units = {unit.key: unit for unit in evidence.iter_units()}
+        # A shared library holds much that this module never calls.
+        self.own_units = [u for u in self.units.values() if u.origin == "form" or u.reachable]
         self.items = {item.key: item for item in module.items}
         self.blocks = {block.name: block for block in module.blocks}
         self.regions = {region.key: region for region in module.regions}

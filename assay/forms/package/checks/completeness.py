@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from urllib.parse import unquote
 
 from assay.core.text import unix_newlines
 from assay.forms.evidence import Evidence, Path, Unit
 from assay.forms.package import markdown as md
+from assay.forms.package.anchors import Anchors
 from assay.forms.package.checks.reading import Finding, Rendered, links_in, spans_in
 from assay.forms.package.layout import DATABASE, MASTER, OPERATIONS, SOURCE
 from assay.forms.package.names import iter_mentions
+from assay.forms.package.records import accesses, database_objects, entry_name, object_id
 from assay.forms.package.state import STATE_REGION
-from assay.forms.package.view import Anchors, accesses, database_objects, entry_name, object_id
 from assay.forms.plsql.ddl.records import DatabaseObject, Table
 
 _OPERATION_HEADING = re.compile(r'### <a id="operation-([a-z]+)"')
@@ -82,12 +84,12 @@ def paths(package: Rendered) -> Iterator[Finding]:
     for _, line in package.master.lines("functional-requirements"):
         heading = _OPERATION_HEADING.match(line)
         operation = heading[1] if heading else operation
-        entries = line.split(" | ")[0]
-        listed.update((operation, span) for span in spans_in(entries))
-    for operation, entry in package.expected.paths:
-        if (operation, md.code(entry)) not in listed:
-            cause = f"section 6 omits the {operation} path of {entry}"
-            yield package.in_region("functional-requirements", cause)
+        listed.update((operation, span) for span in spans_in(line.split(" | ")[0]))
+    for operation, entries in package.expected.paths.items():
+        for entry in entries:
+            if (operation, md.code(entry)) not in listed:
+                cause = f"section 6 omits the {operation} path of {entry}"
+                yield package.in_region("functional-requirements", cause)
 
 
 def gaps(package: Rendered) -> Iterator[Finding]:
@@ -113,9 +115,9 @@ def comparison_anchors(package: Rendered) -> Iterator[Finding]:
     if not package.state.anchors:
         return
     bodies = (
-        text.document.body(key)
+        body
         for text in package.texts.values()
-        for key in text.document.regions
+        for key, body in text.bodies.items()
         if key not in ("comparison-anchors", STATE_REGION)
     )
     whole = "".join(bodies).upper()
@@ -133,8 +135,8 @@ def records(package: Rendered) -> Iterator[Finding]:
     """Without the evidence, all that can be told is whether each path has a record."""
     key = "operation-records"
     found = package.text(OPERATIONS).records(key)
-    titles = spans_in("\n".join(record.partition("\n")[0] for record in found.values()))
-    for _, entry in package.expected.paths:
+    titles = {record.split("\n", 2)[1].partition("</a>")[2] for record in found.values()}
+    for entry in chain.from_iterable(package.expected.paths.values()):
         if md.code(entry) not in titles:
             yield package.in_region(key, f"the path of {entry} has no record", OPERATIONS)
     if package.evidence:
@@ -143,9 +145,10 @@ def records(package: Rendered) -> Iterator[Finding]:
 
 def _iter_incomplete(package: Rendered, evidence: Evidence) -> Iterator[Finding]:
     anchors, units = Anchors(evidence), list(evidence.iter_units())
+    said = {message.fact_id: md.quoted(message.text) for message in evidence.iter_messages()}
     expected: dict[tuple[str, str], Iterable[tuple[str, str, Iterable[str]]]] = {
         (OPERATIONS, "operation-records"): (
-            (entry_name(p), anchors.paths[p.path_id], _path_parts(p)) for p in evidence.paths
+            (entry_name(p), anchors.paths[p.path_id], _path_parts(p, said)) for p in evidence.paths
         ),
         (SOURCE, "decoded-source"): (
             (u.key, anchors.routines[u.key], _exact(u.text)) for u in units
@@ -172,7 +175,6 @@ def _iter_incomplete(package: Rendered, evidence: Evidence) -> Iterator[Finding]
 def _first_lacking(record: str | None, parts: Iterable[str]) -> str:
     if record is None:
         return "everything"
-    record = unix_newlines(record)
     lacking = next((part for part in dict.fromkeys(parts) if part not in record), "")
     return "its exact text" if "\n" in lacking else lacking
 
@@ -181,7 +183,19 @@ def _exact(text: str) -> list[str]:
     return [unix_newlines(f"\n{text}\n")] if text else []
 
 
-def _path_parts(path: Path) -> Iterator[str]:
+def _path_parts(path: Path, said: dict[str, md.Markdown]) -> Iterator[str]:
+    lists = {
+        "Call chain": path.call_chain,
+        "Validations": path.validations,
+        "Defaults and derivations": path.defaults_and_derivations,
+        "Branches in": path.branches,
+        "Reads": path.database_reads,
+        "Writes": path.database_writes,
+        "Messages": path.messages,
+        "Unresolved calls": path.unresolved_calls,
+    }
+    yield from (f"**{label}:**" for label, members in lists.items() if members)
+    yield from (said.get(key, key) for key in path.messages)
     yield from (md.code(step.name) for step in path.call_chain)
     yield from (md.code(access.table) for access in (*path.database_reads, *path.database_writes))
     yield from map(md.code, path.unresolved_calls)

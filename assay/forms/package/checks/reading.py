@@ -8,17 +8,21 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assay.core.diagnostics import Diagnostic
+from assay.core.text import unix_newlines
 from assay.forms.evidence import Evidence
-from assay.forms.package.document import Document, iter_unfenced
+from assay.forms.package.document import Document
 from assay.forms.package.layout import MASTER
 from assay.forms.package.markdown import heading_anchor
-from assay.forms.package.state import Contents, State, contents_of
+from assay.forms.package.state import State, contents_of, remembered_contents
 
 _CODE_SPAN = r"`[^`\n]+`|(?P<ticks>``+) .*? (?P=ticks)|<code>.*?</code>"
 _SPANS = re.compile(rf"\\.|({_CODE_SPAN})")
 _LINKS = re.compile(rf"\\.|{_CODE_SPAN}|\]\(([^)\s]*)\)")
-_TARGET = re.compile(r'#+ <a id="([^"]+)"></a>')
-_TARGETS = re.compile(rf'\\.|{_CODE_SPAN}|<a id="([^"]+)"></a>')
+_LIKE_A_LINK = re.compile(r"\]\(([^()\s]*)\)")
+_TARGET = re.compile(r'\n#+ <a id="([^"]+)"></a>')
+_UNSHOWN = re.compile(
+    r"\n(?:(`{3,})[^`\n]*\n(?:.*\n)*? {0,3}\1`*[ \t]*(?=\n)|<!--(?:[^>]*>)*?(?<=-->))"
+)
 _HEADING = re.compile(r"#{1,6} (.*)")
 
 
@@ -33,38 +37,31 @@ class Text:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-
-    @cached_property
-    def shown(self) -> dict[str, list[tuple[int, str]]]:
-        """Each region's lines with their numbers, apart from fenced code and comments."""
-        regions = {}
-        for key, start, end in self.document.regions.values():
-            lines = iter_unfenced(self.document.lines[start + 1 : end])
-            regions[key] = list(_iter_uncommented((start + 2 + n, line) for n, line in lines))
-        return regions
-
-    def lines(self, key: str) -> list[tuple[int, str]]:
-        return self.shown.get(key, [])
+        self.bodies = {key: unix_newlines(document.body(key)) for key in document.regions}
+        # Each region with its fenced code and its comments blanked, so that lines keep their place.
+        self.shown = {key: _blanked(body) for key, body in self.bodies.items()}
 
     def prose(self, key: str) -> str:
-        return "".join(line for _, line in self.lines(key))
+        return self.shown.get(key, "")
+
+    def lines(self, key: str) -> list[tuple[int, str]]:
+        return list(enumerate(self.prose(key).split("\n"), self.line_of(key) + 1))
 
     def rows(self, key: str) -> list[tuple[int, str]]:
-        return [(number, line.rstrip()) for number, line in self.lines(key) if line[0] == "|"]
+        return [(number, line.rstrip()) for number, line in self.lines(key) if line[:1] == "|"]
 
-    def line_of(self, key: str) -> int:
+    def line_of(self, key: str, offset: int | None = None) -> int:
+        """The line of a region's start marker, or of a place in its prose."""
         region = self.document.regions.get(key)
-        return region.start + 1 if region else 0
+        within = 0 if offset is None else 1 + self.prose(key).count("\n", 0, offset)
+        return region.start + 1 + within if region else 0
 
     def records(self, key: str) -> dict[str, str]:
         """The text from each heading with an anchor up to the next, by that anchor."""
-        if key not in self.document.regions:
-            return {}
-        found = ((n - 1, _TARGET.match(line)) for n, line in self.lines(key) if "<a id" in line)
-        starts = [(index, target[1]) for index, target in found if target]
-        ends = [*(index for index, _ in starts[1:]), self.document.regions[key].end]
-        lines = self.document.lines
-        return {anchor: "".join(lines[start:end]) for (start, anchor), end in zip(starts, ends)}
+        body = self.bodies.get(key, "")
+        found = list(_TARGET.finditer(self.prose(key)))
+        ends = [*(target.start() for target in found[1:]), len(body)]
+        return {target[1]: body[target.start() : end] for target, end in zip(found, ends)}
 
     @cached_property
     def headings(self) -> list[str]:
@@ -73,28 +70,25 @@ class Text:
 
     @cached_property
     def anchors(self) -> set[str]:
-        lines = (line for lines in self.shown.values() for _, line in lines if "<a id" in line)
-        explicit = {found[1] for line in lines for found in _TARGETS.findall(line)}
+        explicit = {anchor for prose in self.shown.values() for anchor in _TARGET.findall(prose)}
         return explicit | set(map(heading_anchor, self.headings))
 
     @cached_property
-    def links(self) -> dict[str, int]:
-        """Where generated links lead, each with the first line that has it."""
-        first: dict[str, int] = {}
-        for lines in reversed(self.shown.values()):
-            for number, line in reversed(lines):
-                if "](" in line:
-                    first.update(dict.fromkeys(links_in(line), number))
-        return first
+    def links(self) -> set[str]:
+        """Where generated links lead. Code can look like one: `lines_linking` tells them apart."""
+        return {link for prose in self.shown.values() for link in _LIKE_A_LINK.findall(prose)}
+
+    def lines_linking(self, link: str) -> Iterator[int]:
+        for key in self.shown:
+            lines = self.lines(key) if link in self.shown[key] else []
+            yield from (number for number, line in lines if link in line and link in links_in(line))
 
 
-def _iter_uncommented(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    in_comment = False
-    for number, line in lines:
-        if in_comment or line.startswith("<!--"):
-            in_comment = "-->" not in line
-        else:
-            yield number, line
+def _blanked(body: str) -> str:
+    """The text is as long as before, so that an offset holds for both."""
+    return _UNSHOWN.sub(
+        lambda found: "\n".join(" " * len(line) for line in found[0].split("\n")), f"\n{body}"
+    )[1:]
 
 
 def spans_in(markdown: str) -> set[str]:
@@ -125,7 +119,7 @@ class Rendered:
         self.names = names
         self.state = state
         self.evidence = evidence
-        self.expected: Contents = contents_of(evidence) if evidence else state.contents
+        self.expected = contents_of(evidence) if evidence else remembered_contents(state)
 
     def text(self, kind: str) -> Text:
         """A document; an empty one if it is missing."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
+from itertools import islice
 
 import msgspec
 
@@ -13,8 +13,9 @@ from assay.forms.package.checks.reading import Finding, Rendered, without_spans
 from assay.forms.package.comparison import ROW_ID
 from assay.forms.package.document import iter_unfenced
 from assay.forms.package.layout import CHILD_KIND, CHILDREN, MASTER
+from assay.forms.package.markdown import url
 from assay.forms.package.outline import marker_keys, section_headings
-from assay.forms.package.view import spaced
+from assay.forms.package.records import spaced
 
 ROW_LIMITS = {"functional-requirements": 4000, "business-rules": 5000}  # In characters.
 
@@ -24,23 +25,28 @@ _TARGET_PHRASE = (
     r"|acceptance (?:criteria|tests?)|POC[ -](?:read(?:y|iness)|assumptions?))\b)"
 )
 _TARGET_CONTENT = re.compile(f"{ROW_ID}|{_TARGET_PHRASE}")
-_TARGET_HINT = re.compile(r"-\d|(?i:target |functional r|acceptance |poc)")
+# Quick to look for. Only a region that has one is read line by line.
+_ROW_ID_HINT = re.compile(r"-(?:(?<=FR-)|(?<=FLD-)|(?<=BR-)|(?<=MSG-)|(?<=TC-)|(?<=OQ-)|(?<=REQ-))")
+_PHRASE_HINTS = (
+    *("target req", "target test", "target design", "target arch"),
+    *("functional req", "acceptance ", "poc ", "poc-"),
+)
 # A note may mention such a thing. It introduces one by opening a line, a row or a heading with it.
 _DECLARATION = re.compile(rf"[\s#>*_|+`\d.)-]*({_TARGET_CONTENT.pattern})")
 
 
 def children(package: Rendered) -> Iterator[Finding]:
     front = package.master.document.front
-    linked = {unquote(link).partition("#")[0] for link in package.master.links}
+    linked = {link.partition("#")[0] for link in package.master.links}
     for kind in CHILDREN:
         name = package.names[kind]
         if kind not in package.texts:
             yield Finding(MASTER, 1, f"its {spaced(kind)}, {name or 'unnamed'}, is missing")
             continue
-        if name not in linked:
+        if url(name) not in linked:
             yield Finding(MASTER, 1, f"it does not link to {name}")
         child = package.texts[kind]
-        if package.names[MASTER] not in map(unquote, child.links):
+        if url(package.names[MASTER]) not in child.links:
             yield Finding(kind, 1, f"it does not link to {package.names[MASTER]}")
         expected = {
             **{key: front.get(key) for key in _IDENTITY},
@@ -82,13 +88,14 @@ def unedited(package: Rendered) -> Iterator[Finding]:
 
 def links(package: Rendered) -> Iterator[Finding]:
     """Links among the documents. A screenshot need not have travelled with them."""
-    by_name = {package.names[kind]: text for kind, text in package.texts.items()}
+    by_name = {url(package.names[kind]): text for kind, text in package.texts.items()}
     for kind, text in package.texts.items():
-        for link, line in text.links.items():
+        for link in sorted(text.links):
             file, _, anchor = link.partition("#")
-            target = by_name.get(unquote(file)) if file else text
+            target = by_name.get(file) if file else text
             if target and anchor and anchor not in target.anchors:
-                yield Finding(kind, line, f"the link to {link} leads nowhere")
+                for line in islice(text.lines_linking(link), 1):
+                    yield Finding(kind, line, f"the link to {link} leads nowhere")
 
 
 def coverage(package: Rendered) -> Iterator[Finding]:
@@ -135,13 +142,18 @@ def legacy_only(package: Rendered) -> Iterator[Finding]:
 
 def _iter_generated_target_words(package: Rendered) -> Iterator[tuple[str, int, str]]:
     for kind, text in package.texts.items():
-        for key, lines in text.shown.items():
+        for key, prose in text.shown.items():
             # With no evidence to hold them against: what is unedited passed when it was written.
-            if package.evidence or text.document.is_edited(key):
-                for number, line in lines:
-                    if _TARGET_HINT.search(line) and _TARGET_CONTENT.search(line):
+            if _has_hint(prose) and (package.evidence or text.document.is_edited(key)):
+                for number, line in text.lines(key):
+                    if _has_hint(line):
                         for words in _TARGET_CONTENT.findall(without_spans(line)):
                             yield kind, number, words
+
+
+def _has_hint(text: str) -> bool:
+    lowered = text.lower()
+    return bool(_ROW_ID_HINT.search(text)) or any(hint in lowered for hint in _PHRASE_HINTS)
 
 
 def _own_words(evidence: Evidence) -> str:

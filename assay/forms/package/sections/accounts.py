@@ -8,7 +8,8 @@ from assay.forms.evidence import Coverage, Source
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import SOURCE
 from assay.forms.package.markdown import Markdown, Row
-from assay.forms.package.view import View, grouped, spaced
+from assay.forms.package.records import grouped, spaced
+from assay.forms.package.view import View
 
 COVERAGE_COLUMNS = ("Dimension", "Total", "Established", "Excluded", "Unresolved", "Status")
 
@@ -36,6 +37,8 @@ def traceability(view: View) -> Markdown:
                 _awaited(view, (key for s in symbols for _, key in gaps_at.get(s, []))),
             )
         )
+    alike = grouped(rows, lambda row: tuple(row[1:]))
+    rows = [(md.lines(row[0] for row in group), *cells) for cells, group in alike.items()]
     return md.table(("Key", "Sources", "Open gaps"), rows, "The form has no region and no path.")
 
 
@@ -117,14 +120,12 @@ def boundary(view: View) -> Markdown:
         for name in {**attached, **paths}
     ]
     rows += [("menu", md.code(m.name), _held(m.availability, m.path), "") for m in module.menus]
-    uses = [
-        u for unit in view.units.values() for u in unit.external_uses if u.kind in ("form", "menu")
-    ]
+    uses = [u for unit in view.own_units for u in unit.external_uses if u.kind in ("form", "menu")]
     for (kind, via, target), group in grouped(uses, lambda u: (u.kind, u.via, u.target)).items():
         held = md.code(group[0].resolved_path) or "not supplied"
         where = md.fill("{} at {}", md.code(via), view.places(use.locator for use in group))
         rows.append((kind, md.code(target), held, where))
-    calls = [c for unit in view.units.values() for c in unit.calls if c.resolution == "unresolved"]
+    calls = [c for unit in view.own_units for c in unit.calls if c.resolution == "unresolved"]
     unresolved = md.optional(
         "No supplied source defines these routines, which it calls: {}.",
         md.codes(sorted(call.name for call in calls)),

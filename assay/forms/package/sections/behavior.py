@@ -1,4 +1,4 @@
-"""Sections 5, 6, 11, 16 and 19 and Appendix D: the paths, each time from another side.
+"""Sections 5, 6 and 11 and Appendix D: the paths, each time from another side.
 
 A path's whole record is in the operation details. Here it is a link and one aspect of it.
 """
@@ -6,23 +6,24 @@ A path's whole record is in the operation details. Here it is a link and one asp
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from assay.forms.evidence import Item, Path, Rule, TableAccess, Unit, Write
+from assay.forms.evidence import Item, Path
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown, Row
+from assay.forms.package.records import grouped
+from assay.forms.package.sections import wording
 from assay.forms.package.sections.glossary import EVENTS
-from assay.forms.package.view import View, entry_name, grouped, record_key
+from assay.forms.package.view import View
 
 # A cell that is longer belongs in the path's record, so that a row stays readable.
 _LONGEST_CELL = 1500
-_MOST_QUOTED = 5
 _NOTHING = Markdown("Does nothing")
 # Keys that only move the cursor, unless their trigger does more.
 _NAVIGATION = re.compile("KEY-(?:UP|DOWN|NEXT-ITEM|PREV-ITEM|NXT.*|PRV.*|SCR.*)")
 
 
-def _cell(view: View, path: Path, content: object) -> Markdown:
+def path_cell(view: View, path: Path, content: object) -> Markdown:
     cell = md.text(content)
     return (
         cell
@@ -78,7 +79,7 @@ def ledger(view: View) -> Markdown:
 def _operation(view: View, operation: str, paths: list[Path]) -> Markdown:
     by_builtin = grouped(paths, lambda path: _only(view, path))
     rows = [
-        (view.path(path), _cell(view, path, _summary(path)), path.confidence)
+        (view.path(path), path_cell(view, path, _summary(view, path)), path.confidence)
         for path in by_builtin.pop(md.NOTHING, [])
     ]
     shared = [
@@ -114,9 +115,9 @@ def _passing(view: View, path: Path) -> Markdown:
     return md.words(view.path(path), md.optional("→ {}", md.codes(targets)))
 
 
-def _summary(path: Path) -> Markdown:
+def _summary(view: View, path: Path) -> Markdown:
     unreached = "" if path.reachable else Markdown("*No supplied code fires it.*")
-    return md.words(unreached, path.summary)
+    return md.words(unreached, wording.without_repeats(path.summary, view.blocks))
 
 
 def actions(view: View) -> Markdown:
@@ -125,7 +126,7 @@ def actions(view: View) -> Markdown:
     keyed = [path for path in view.evidence.paths if path.entry_point.symbol.startswith("KEY-")]
     alike = grouped(keyed, lambda path: (path.entry_point.symbol, _key_outcome(view, path)))
     keys = [
-        (md.code(key), md.codes(path.entry_point.scope for path in paths), outcome)
+        (md.code(key), _scopes(paths), outcome)
         for (key, outcome), paths in sorted(alike.items(), key=lambda entry: entry[0][0])
     ]
     entries = [
@@ -172,98 +173,7 @@ def _menu_outcome(view: View, unit: str, submenu: str) -> Markdown:
 
 
 def _outcome(view: View, path: Path) -> Markdown:
-    return _cell(view, path, path.summary)
-
-
-def processing(view: View) -> Markdown:
-    """The paths that query a block or write, and then the routines that paths call."""
-    alike = grouped(filter(_is_central, view.evidence.paths), _data_access)
-    paths = [(md.lines(map(view.path, group)), *access) for access, group in alike.items()]
-    routines = [row for unit in view.units.values() for row in _routine_rows(view, unit)]
-    return md.paragraphs(
-        md.titled(
-            "Paths that query a block or write",
-            md.table(("Entry points", "Reads", "Writes"), paths),
-            level=3,
-        ),
-        md.titled("Routines", md.table(("Routine", "Calls", "Reads", "Writes"), routines), level=3),
-    ) or Markdown("No path calls a routine, queries a block or writes.")
-
-
-def _is_central(path: Path) -> bool:
-    is_query = not path.entry_point.unit and path.entry_point.symbol == "EXECUTE_QUERY"
-    return is_query or bool(path.database_writes)
-
-
-def _data_access(path: Path) -> tuple[Markdown, Markdown]:
-    return md.codes(access.table for access in path.database_reads), _writes(path.database_writes)
-
-
-def _routine_rows(view: View, unit: Unit) -> Iterator[Row]:
-    """The form's own routines, and those of a library or the database that it reaches."""
-    if unit.kind not in ("procedure", "function", "package_body"):
-        return
-    calls = grouped(unit.calls, lambda call: record_key(call.locator))
-    reads = grouped(unit.reads, lambda read: record_key(read.locator))
-    writes = grouped(unit.writes, lambda write: record_key(write.locator))
-    for routine in unit.routines or [unit]:
-        key = routine.key
-        cells = (
-            md.codes(call.name for call in calls.get(key, [])),
-            md.codes(read.table for read in reads.get(key, [])),
-            _writes(writes.get(key, [])),
-        )
-        if any(cells) and (routine.reachable or unit.origin == "form"):
-            yield md.words(view.routine(key), "" if routine.reachable else "(not reached)"), *cells
-
-
-def _writes(accesses: Iterable[TableAccess | Write]) -> Markdown:
-    return md.join(
-        md.fill("{} ({})", md.code(table), [access.op for access in group])
-        for table, group in grouped(accesses, lambda access: access.table).items()
-    )
-
-
-def scenarios(view: View) -> Markdown:
-    """How each action that can change the database may end."""
-    reached = (path for path in view.evidence.paths if path.reachable and _stored(path))
-    alike = grouped(reached, lambda path: tuple(_endings(view, path)))
-    rows = [
-        (md.lines(md.code(entry_name(path)) for path in paths), condition, outcome)
-        for endings, paths in alike.items()
-        for condition, outcome in endings
-    ]
-    return md.table(("Action", "Condition", "Outcome"), rows, "No path changes the database.")
-
-
-def _endings(view: View, path: Path) -> Iterator[tuple[Markdown, Markdown]]:
-    stops = [view.rules[key] for key in path.validations if view.rules[key].kind == "rejection"]
-    if len(stops) <= _MOST_QUOTED:
-        yield from (
-            (md.code(rule.condition) or Markdown("always"), _refusal(rule)) for rule in stops
-        )
-    else:
-        yield (
-            md.fill("One of {} holds", view.path(path, f"{len(stops)} checks")),
-            Markdown("Refused"),
-        )
-    given = [statement.text.rstrip(".") for statement in path.preconditions]
-    condition = md.join([*given, "no check refuses it" if stops else ""], "; ")
-    yield _cell(view, path, condition) or Markdown("always"), _stored(path)
-
-
-def _refusal(rule: Rule) -> Markdown:
-    told = md.quoted(rule.message_text) or md.code(rule.message_code)
-    return md.words("Refused", md.optional("with {}", told))
-
-
-def _stored(path: Path) -> Markdown:
-    ends = [
-        md.optional("Writes {}", _writes(path.database_writes)),
-        "commits" if path.transaction.commits else "",
-        "rolls back" if path.transaction.rolls_back else "",
-    ]
-    return md.join(ends, "; ")
+    return path_cell(view, path, _summary(view, path))
 
 
 def events(view: View) -> Markdown:
@@ -273,7 +183,7 @@ def events(view: View) -> Markdown:
         (
             md.code(event),
             EVENTS.get(event, ""),
-            _scopes(view, paths),
+            [_owner(path) for path in paths],
             [effect for path in paths for effect in _effects(path)],
         )
         for event, paths in sorted(by_event.items())
@@ -281,15 +191,21 @@ def events(view: View) -> Markdown:
     return md.table(("Event", "Fires", "Handled on", "Effects"), rows, "The form has no trigger.")
 
 
-def _scopes(view: View, paths: list[Path]) -> Markdown:
+def _scopes(paths: list[Path]) -> Markdown:
     """Items stand under their block."""
-    scopes = (path.entry_point.scope.partition(".") for path in paths)
-    return md.join(
-        md.words(md.code(block), md.optional("({})", [item for _, _, item in group]))
-        if all(item for _, _, item in group)
-        else md.codes("".join(scope) for scope in group)
-        for block, group in grouped(scopes, lambda scope: scope[0]).items()
+    scopes = [path.entry_point.scope.partition(".") for path in paths]
+    items = grouped((scope for scope in scopes if scope[2]), lambda scope: scope[0])
+    inside = (
+        md.fill("{} in {}", md.codes(item for _, _, item in group), md.code(block))
+        for block, group in items.items()
     )
+    return md.join([md.codes(block for block, _, item in scopes if not item), *inside], "; ")
+
+
+def _owner(path: Path) -> Markdown:
+    """Section 6 names each item."""
+    block, is_item, _ = path.entry_point.scope.partition(".")
+    return md.fill("items of {}" if is_item else "{}", md.code(block))
 
 
 def _effects(path: Path) -> Iterator[str]:

@@ -9,8 +9,9 @@ from assay.forms.package import markdown as md
 from assay.forms.package.layout import SOURCE
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.mermaid import Edge, flowchart
+from assay.forms.package.records import grouped
 from assay.forms.package.sections import wording
-from assay.forms.package.view import View, grouped
+from assay.forms.package.view import View
 
 _QUERY_PROPERTIES = ("DEFAULT_WHERE", "ONETIME_WHERE", "ORDER_BY", "QUERY_DATA_SOURCE_NAME")
 _LONGEST_QUERY = 240  # A longer one reads better with its line breaks, in the decoded source.
@@ -22,7 +23,7 @@ _DELETE_RULES = {
 
 
 def queries(view: View) -> Markdown:
-    changes = [c for unit in view.units.values() for c in unit.property_changes]
+    changes = [c for unit in view.own_units for c in unit.property_changes]
     requeried = grouped((c for c in changes if c.property in _QUERY_PROPERTIES), lambda c: c.target)
     rows = [
         (

@@ -6,8 +6,9 @@ from assay.forms.evidence import ColumnMapping, Item, Region
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import OPERATIONS
 from assay.forms.package.markdown import Markdown, Row
+from assay.forms.package.records import grouped
 from assay.forms.package.sections import wording
-from assay.forms.package.view import View, basis_mark, grouped
+from assay.forms.package.view import View, basis_mark
 
 _HEADINGS = ("Label", "Item", "Type", "Column", *wording.CRUD_HEADINGS, "Notes")
 # The properties that a reader wants beside a field. The item's record has them all.
@@ -31,25 +32,31 @@ def inventory(view: View) -> Markdown:
 
 
 def _region(view: View, region: Region) -> Markdown:
-    rows = [_field(view, view.items[key]) for key in region.items]
-    anchor = view.anchors.regions[region.key]
-    return md.paragraphs(md.heading(3, region.title, anchor), md.table(_HEADINGS, rows))
+    items = [view.items[key] for key in region.items]
+    title = md.heading(3, region.title, view.anchors.regions[region.key])
+    cruds = (permission.effective for item in items for permission in item.crud.values())
+    if region.kind == "hidden" and {"no", "not_applicable"}.issuperset(cruds):
+        table = md.table(_HEADINGS, [_field(item, {}) for item in items])
+        return md.paragraphs(title, "Effective CRUD: none, since they are on no canvas.", table)
+    return md.paragraphs(title, md.table(_HEADINGS, [_field(item, item.crud) for item in items]))
 
 
-def _field(view: View, item: Item) -> Row:
+def _field(item: Item, crud: wording.Crud) -> Row:
+    # Where else code copies a column's value to is in the item's record.
+    by_code = [m for m in item.code_mappings if m.role == "read" or item.mapping is None]
     return (
         item.label,
         md.code(item.key),
         _type(item),
-        md.lines([_mapping(item.mapping), *map(_code_mapping, item.code_mappings)]),
-        *wording.crud_cells(item.crud),
+        md.lines([_mapping(item.mapping), *map(_code_mapping, by_code)]),
+        *wording.crud_cells(crud),
         md.join(_notes(item), "; "),
     )
 
 
 def _type(item: Item) -> str:
     holds = f"{item.data_type}({item.max_length})" if item.max_length else item.data_type
-    control = item.item_type.removesuffix(" Item") or "?"
+    control = item.item_type.removesuffix(" Item") or "unknown"
     return f"{control}, {holds}" if item.data_type and control != "Image" else control
 
 
@@ -98,12 +105,20 @@ def item_coverage(view: View) -> Markdown:
 
 
 def item_records(view: View) -> Markdown:
-    headings = ("Item", "Mapping evidence", "Why this CRUD", "Triggers", "Properties", "Subclassed")
+    headings = (
+        "Item",
+        "Mapping evidence",
+        *wording.CRUD_HEADINGS,
+        "Why",
+        "Triggers",
+        "Properties",
+        "Subclassed",
+    )
     blocks = [
         md.titled(md.code(block), md.table(headings, [_record(view, i) for i in items]), level=3)
         for block, items in grouped(view.module.items, lambda item: item.block).items()
     ]
-    return md.paragraphs(*blocks) or Markdown("The form has no item.")
+    return md.paragraphs(wording.CRUD_KEY, *blocks) if blocks else Markdown("The form has no item.")
 
 
 def _record(view: View, item: Item) -> Row:
@@ -119,6 +134,7 @@ def _record(view: View, item: Item) -> Row:
     return (
         view.item(item.key),
         md.lines([item.unmapped_reason, *supports]),
+        *wording.crud_cells(item.crud),
         wording.crud_reasons(item.crud),
         [view.routine(key, md.code(view.units[key].name)) for key in item.triggers],
         wording.properties(item.properties),

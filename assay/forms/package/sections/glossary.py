@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown
-from assay.forms.package.view import View, relations
+from assay.forms.package.records import relations
+from assay.forms.package.view import View
 
 # When an event fires. A key or ON- trigger replaces what Forms would have done.
 EVENTS = {

@@ -5,12 +5,12 @@ from __future__ import annotations
 from assay.forms.evidence import Change
 from assay.forms.merge.records import RunRecord
 from assay.forms.package import markdown as md
-from assay.forms.package.comparison import Comparison
 from assay.forms.package.layout import OPERATIONS
 from assay.forms.package.markdown import Markdown, Row
+from assay.forms.package.records import grouped
 from assay.forms.package.sections.rules import notes
-from assay.forms.package.state import State
-from assay.forms.package.view import View, grouped
+from assay.forms.package.state import State, encode_state
+from assay.forms.package.view import View
 
 _PRECEDENCE = (
     "Where sources differ, the export decides structure and the DDL physical types. What code sets "
@@ -23,7 +23,8 @@ def technical_notes(view: View) -> Markdown:
     return md.paragraphs(_PRECEDENCE, notes(view, "precedence", "wrapper"))
 
 
-def comparison(compared: Comparison | None) -> Markdown:
+def comparison(view: View) -> Markdown:
+    compared = view.compared
     if compared is None:
         return Markdown("No older specification was given for comparison.")
     kinds = grouped(compared.supported, compared.supported.__getitem__)
@@ -39,7 +40,8 @@ def comparison(compared: Comparison | None) -> Markdown:
     )
 
 
-def runs(view: View, state: State) -> Markdown:
+def runs(view: View) -> Markdown:
+    state = view.state
     headings = ("Run", "Date", "Mode", "Source delta", "Gaps", "Notes in conflict", "Fingerprint")
     history = state.history.runs
     rows = [
@@ -81,7 +83,8 @@ def _fact_changes(state: State) -> list[Change]:
     return [change for change in state.history.changes if change.subject_kind != "source"]
 
 
-def changes(view: View, state: State) -> Markdown:
+def changes(view: View) -> Markdown:
+    state = view.state
     rows = [
         (change.subject_kind, md.code(change.subject), change.change, change.detail)
         for change in _fact_changes(state)
@@ -94,3 +97,7 @@ def changes(view: View, state: State) -> Markdown:
         "did to items, rules, messages and tables.",
         view.section("Appendix J", "J"),
     )
+
+
+def stored_state(view: View) -> Markdown:
+    return encode_state(view.state)

@@ -8,8 +8,9 @@ from assay.forms.evidence import Locator, Rule
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import OPERATIONS
 from assay.forms.package.markdown import Markdown
+from assay.forms.package.records import grouped, record_key
 from assay.forms.package.sections import wording
-from assay.forms.package.view import OPERATION_ORDER, View, basis_mark, grouped, record_key
+from assay.forms.package.view import OPERATION_ORDER, View, basis_mark
 
 _COLUMNS = (
     "Applies during", "Business condition", "Message code", "Message text", "Effect",
@@ -38,7 +39,7 @@ _LONGEST_CELL = 800
 _LONGEST_SOURCE = 1000
 _LINK_LENGTH = 50
 # Past this many characters of silent assignments, the routines that have most get a row each.
-_MOST_ASSIGNED = 24_000
+_MOST_ASSIGNED = 12_000
 
 
 class _Entry(NamedTuple):
@@ -108,7 +109,7 @@ def _entry(view: View, rule: Rule) -> _Entry:
         cell(condition if len(condition) <= _LONGEST_CELL else md.code(rule.condition)) or _ALWAYS,
         cell(md.code(rule.message_code)),
         cell(md.quoted(rule.message_text)),
-        cell(rule.effect),
+        cell(wording.without_repeats(rule.effect, view.blocks)),
         md.words(rule.association_basis, basis_mark(rule.basis)),
     )
 
@@ -156,7 +157,9 @@ def _assignments(view: View, rules: list[Rule]) -> _Entry:
     unit, routine = view.units[rules[0].locator.unit], rules[0].locator.routine
     uses = (use for use in unit.references if use.locator.routine == routine)
     involved = {item for rule in rules for item in rule.items}
-    named = md.join(use.name for use in uses if use.access == "set" and use.name in involved)
-    record = _in_full(view, rules[0], f"{len(rules)} assignments, each with its own")
-    effect = md.fill("Sets {}.", named if 0 < len(named) <= 2 * _LONGEST_CELL else "items")
+    names = dict.fromkeys(use.name for use in uses if use.access == "set" and use.name in involved)
+    record = _in_full(view, rules[0], f"{len(rules)} cases: see the routine")
+    effect = md.text(wording.without_repeats(f"Sets {', '.join(names)}.", view.blocks))
+    if not names or len(effect) > 2 * _LONGEST_CELL:
+        effect = Markdown("Sets the items that its record names.")
     return _Entry(record, md.NOTHING, md.NOTHING, effect, Markdown("assignment"))

@@ -9,7 +9,8 @@ from assay.forms.package import markdown as md
 from assay.forms.package.layout import DATABASE
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.mermaid import Edge, flowchart
-from assay.forms.package.view import View, basis_mark, database_objects, grouped, spaced
+from assay.forms.package.records import database_objects, grouped, spaced
+from assay.forms.package.view import View, basis_mark
 from assay.forms.plsql.ddl.records import Constraint, Synonym, Table, Trigger
 from assay.forms.plsql.ddl.records import View as DatabaseView
 
@@ -100,7 +101,7 @@ def _iter_declared_edges(view: View) -> Iterator[Edge]:
 
 
 def _other_objects(view: View) -> Markdown:
-    sequences = [use for unit in view.units.values() for use in unit.sequences]
+    sequences = [use for unit in view.own_units for use in unit.sequences]
     rows: list[Row] = [
         ("sequence", view.table(name), md.fill("drawn at {}", view.places(u.locator for u in uses)))
         for name, uses in sorted(grouped(sequences, lambda use: use.name).items())

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache, partial
 
-from assay.forms.evidence import Path, Rule, Statement, Step, TableAccess
+from assay.forms.evidence import Path, Rule, Step, TableAccess
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown
+from assay.forms.package.records import entry_name, record_key
 from assay.forms.package.sections import wording
-from assay.forms.package.view import View, entry_name, record_key
+from assay.forms.package.view import View
 
 # Markdown renderers give up on lists that nest much deeper; a step says its depth from there on.
 _DEEPEST_INDENT = 8
@@ -22,7 +24,7 @@ _STEP_KINDS = {
 }
 
 
-def guide(view: View) -> Markdown:
+def guide() -> Markdown:
     parts = (
         "Paths",
         "Routines",
@@ -41,20 +43,31 @@ def guide(view: View) -> Markdown:
 
 
 def paths(view: View) -> Markdown:
-    labels = {key: _rule_label(view, rule) for key, rule in view.rules.items()}
-    for key, message in view.messages.items():
-        labels[key] = wording.message_words(message)
-    for unit in view.units.values():
-        labels.update((b.fact_id, view.routine(record_key(b.locator))) for b in unit.branches)
+    words = _Words(view)
     groups = [
         md.paragraphs(
             md.heading(3, operation.capitalize()),
             view.local_key(f"operation.{operation}"),
-            *(_path(view, path, labels) for path in group),
+            *(_path(view, path, words) for path in group),
         )
         for operation, group in view.operations.items()
     ]
     return md.paragraphs(*groups) or Markdown("The form has no entry point.")
+
+
+class _Words:
+    """What many paths have in common is put into words once."""
+
+    def __init__(self, view: View) -> None:
+        self.step = cache(partial(_step, view))
+        self.access = cache(partial(_access, view))
+        self.statement = cache(view.statement)
+        self.gaps = {gap.gap_id: view.gap(gap) for gap in view.open_gaps}
+        self.labels = {key: _rule_label(view, rule) for key, rule in view.rules.items()}
+        self.labels.update((key, wording.message_words(m)) for key, m in view.messages.items())
+        routine = cache(view.routine)
+        for unit in view.units.values():
+            self.labels.update((b.fact_id, routine(record_key(b.locator))) for b in unit.branches)
 
 
 def _rule_label(view: View, rule: Rule) -> Markdown:
@@ -66,38 +79,31 @@ def _rule_label(view: View, rule: Rule) -> Markdown:
     )
 
 
-def _path(view: View, path: Path, labels: dict[str, Markdown]) -> Markdown:
-    def statements(values: Iterable[Statement]) -> Markdown:
-        return _sublist(map(view.statement, values))
-
-    transaction = path.transaction
+def _path(view: View, path: Path, words: _Words) -> Markdown:
+    transaction, label = path.transaction, words.labels.__getitem__
     ends = {
         "locks": transaction.locks,
         "posts": transaction.posts,
         "commits": transaction.commits,
         "rolls back": transaction.rolls_back,
     }
+    marks = ", ".join(word for word, holds in ends.items() if holds)
     fields: list[tuple[str, object]] = [
-        ("Call chain", Markdown("".join(_step(view, step) for step in path.call_chain))),
-        ("Preconditions", statements(path.preconditions)),
-        ("Validations", _sublist(labels[key] for key in path.validations)),
-        ("Defaults and derivations", _sublist(labels[k] for k in path.defaults_and_derivations)),
-        ("Branches in", [labels[key] for key in path.branches]),
-        ("Reads", _accesses(view, path.database_reads)),
-        ("Writes", _accesses(view, path.database_writes)),
-        ("Database effects", statements(path.database_effects)),
-        ("Messages", _sublist(labels[key] for key in path.messages)),
-        ("Dependency checks", statements(path.dependency_checks)),
-        ("Side effects", statements(path.side_effects)),
-        (
-            "Transaction",
-            Markdown(
-                md.join(w for w, on in ends.items() if on) + statements(transaction.statements)
-            ),
-        ),
+        ("Call chain", Markdown("".join(map(words.step, path.call_chain)))),
+        ("Preconditions", _sublist(map(words.statement, path.preconditions))),
+        ("Validations", _sublist(map(label, path.validations))),
+        ("Defaults and derivations", _sublist(map(label, path.defaults_and_derivations))),
+        ("Branches in", md.join(dict.fromkeys(map(label, path.branches)))),
+        ("Reads", _sublist(map(words.access, path.database_reads))),
+        ("Writes", _sublist(map(words.access, path.database_writes))),
+        ("Database effects", _sublist(map(words.statement, path.database_effects))),
+        ("Messages", _sublist(map(label, path.messages))),
+        ("Dependency checks", _sublist(map(words.statement, path.dependency_checks))),
+        ("Side effects", _sublist(map(words.statement, path.side_effects))),
+        ("Transaction", Markdown(marks + _sublist(map(words.statement, transaction.statements)))),
         ("Outcomes", md.join(path.outcomes, "; ")),
         ("Unresolved calls", md.codes(path.unresolved_calls)),
-        ("Gaps", md.join(map(view.gap, view.open_gaps_among(path.gap_ids)), "; ")),
+        ("Gaps", md.join(map(words.gaps.get, path.gap_ids), "; ")),
         ("Source", view.places(path.locators)),
         ("Confidence", [path.confidence, "" if path.reachable else "no supplied code fires it"]),
     ]
@@ -106,7 +112,7 @@ def _path(view: View, path: Path, labels: dict[str, Markdown]) -> Markdown:
 
 
 def _sublist(values: Iterable[Markdown]) -> Markdown:
-    return Markdown("".join(f"\n  - {value}" for value in dict.fromkeys(values)))
+    return Markdown("\n  - ".join(["", *dict.fromkeys(values)]))
 
 
 def _step(view: View, step: Step) -> str:
@@ -121,8 +127,6 @@ def _step(view: View, step: Step) -> str:
     return f"\n{'  ' * (1 + min(step.depth, _DEEPEST_INDENT))}- {name}"
 
 
-def _accesses(view: View, accesses: list[TableAccess]) -> Markdown:
-    return _sublist(
-        md.fill("{} {} ({} {})", a.op, view.table(a.table), _HOW[a.how], view.at(a.locator))
-        for a in accesses
-    )
+def _access(view: View, access: TableAccess) -> Markdown:
+    table, place = view.table(access.table), view.at(access.locator)
+    return md.fill("{} {} ({} {})", access.op, table, _HOW[access.how], place)

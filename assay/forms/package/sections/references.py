@@ -8,8 +8,9 @@ from assay.forms.evidence import Unit
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import SOURCE
 from assay.forms.package.markdown import Markdown
+from assay.forms.package.records import database_objects, grouped, object_id, spaced
 from assay.forms.package.sections.model import describe, firing
-from assay.forms.package.view import View, database_objects, grouped, object_id, spaced
+from assay.forms.package.view import View
 from assay.forms.plsql.ddl import records as ddl
 
 _ORIGINS = {"library": "Libraries", "menu": "Menus", "database": "Database code"}

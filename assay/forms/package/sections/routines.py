@@ -9,8 +9,9 @@ from assay.forms.evidence import Locator, Rule, Unit
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import SOURCE
 from assay.forms.package.markdown import Markdown
+from assay.forms.package.records import accesses, grouped, spaced
 from assay.forms.package.sections import wording
-from assay.forms.package.view import View, accesses, basis_mark, grouped, spaced
+from assay.forms.package.view import View, basis_mark
 
 _NAMED = {"read value": "Reads", "set value": "Sets", "uses built-in": "Built-ins"}
 _UNIT_STATUS = {

@@ -15,9 +15,10 @@ from assay.forms.evidence import (
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import OPERATIONS
 from assay.forms.package.markdown import Markdown
-from assay.forms.package.view import View, basis_mark, grouped, record_key
+from assay.forms.package.records import grouped, record_key
+from assay.forms.package.view import View, basis_mark
 
-_MOST_READERS = 6
+_MOST_USERS = 5
 _OUTSIDE_KINDS = {
     "report": "report",
     "host": "operating-system command",
@@ -72,7 +73,7 @@ def state(view: View) -> Markdown:
 
 
 def _property_changes(view: View) -> Markdown:
-    changes = [change for unit in view.units.values() for change in unit.property_changes]
+    changes = [change for unit in view.own_units for change in unit.property_changes]
     alike = grouped(changes, lambda change: (change.target_kind, change.target, change.property))
     rows, above = [], md.NOTHING
     for (kind, target, name), group in sorted(alike.items()):
@@ -109,18 +110,18 @@ def _routines(locators: Iterable[Locator]) -> Markdown:
 
 def _variables(view: View) -> Markdown:
     rows = [
-        (md.code(v.name), _declaration(v), _routines(v.set_at), _readers(view, v))
+        (md.code(v.name), _declaration(v), _users(view, v.set_at), _users(view, v.read_at))
         for v in (*view.module.parameters, *view.module.globals)
     ]
     return md.table(("Variable", "Declared", "Set by", "Read by"), rows)
 
 
-def _readers(view: View, variable: Variable) -> Markdown:
-    """What is read all over the form, such as the user's name, has its readers in the details."""
-    readers = {record_key(locator) for locator in variable.read_at}
-    if len(readers) <= _MOST_READERS:
-        return _routines(variable.read_at)
-    return view.link(f"{len(readers)} routines", OPERATIONS, "variables")
+def _users(view: View, places: list[Locator]) -> Markdown:
+    """What is used all over the form, such as the user's name, has its places in the details."""
+    routines = set(map(record_key, places))
+    if len(routines) <= _MOST_USERS:
+        return _routines(places)
+    return view.link(f"{len(routines)} routines", OPERATIONS, "variables")
 
 
 def variable_records(view: View) -> Markdown:
@@ -139,8 +140,10 @@ def _declaration(variable: Variable) -> Markdown:
 
 def messages(view: View) -> Markdown:
     """A text that is shown in several places has one row."""
-    bound = grouped(view.messages.values(), lambda message: message.rule_id in view.rules)
-    inferred = md.codes(m.via for m in view.messages.values() if m.basis != "fact")
+    own = {unit.key for unit in view.units.values() if unit.origin == "form"}
+    shown = [m for m in view.messages.values() if m.reachable or m.rule_id or m.locator.unit in own]
+    bound = grouped(shown, lambda message: message.rule_id in view.rules)
+    inferred = md.codes(m.via for m in shown if m.basis != "fact")
     ledger = md.fill("Their conditions are in the {}.", view.section("rule ledger", "12"))
     found = md.paragraphs(
         md.optional(
@@ -160,7 +163,8 @@ def _catalogue(view: View, messages: list[Message], tied: bool) -> Markdown:
         messages,
         lambda m: (m.code, m.text, m.severity, m.basis, m.reachable, "" if tied else m.condition),
     ).values()
-    sources = view.sources([[message.locator for message in group] for group in alike])
+    places = [[message.locator for message in group] for group in alike]
+    sources = [view.places(row, linked=False) for row in places] if tied else view.sources(places)
     rows = [
         (
             md.code(message.code),
@@ -184,9 +188,7 @@ def _alerts(view: View) -> Markdown:
 
 
 def characteristics(view: View) -> Markdown:
-    uses = [
-        u for unit in view.units.values() for u in unit.external_uses if u.kind in _OUTSIDE_KINDS
-    ]
+    uses = [u for unit in view.own_units for u in unit.external_uses if u.kind in _OUTSIDE_KINDS]
     alike = grouped(uses, lambda use: (use.kind, use.via, use.target))
     rows = [
         (_OUTSIDE_KINDS[kind], md.code(via), md.code(target), view.places(u.locator for u in group))

@@ -7,17 +7,17 @@ import posixpath
 from assay.forms.evidence import Item, Region
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown
+from assay.forms.package.records import grouped, spaced
 from assay.forms.package.sections import wording
-from assay.forms.package.view import View, grouped, spaced
+from assay.forms.package.view import View
 
 _UNSEEN = ("hidden", "unknown")
 
 
-def screenshots(view: View, root: str) -> Markdown:
-    """`root` is the way from the package's folder to the folder that source paths start at."""
+def screenshots(view: View) -> Markdown:
     figures = [
         md.paragraphs(
-            md.image(f"Screenshot {shot.path}", posixpath.normpath(f"{root}/{shot.path}")),
+            md.image(f"Screenshot {shot.path}", posixpath.normpath(f"{view.root}/{shot.path}")),
             md.fill(
                 "{}: {} confidence, score {} ({}).",
                 md.code(shot.path),
@@ -54,7 +54,7 @@ def windows(view: View) -> Markdown:
 def structure(view: View) -> Markdown:
     module = view.module
     relations = [md.code(relation.name) for relation in module.relations]
-    uses = (use for unit in view.units.values() for use in unit.external_uses)
+    uses = (use for unit in view.own_units for use in unit.external_uses)
     called = [md.code(use.resolved_module or use.target) for use in uses if use.kind == "form"]
     parts = [
         ("Form properties", wording.properties(module.properties)),

@@ -9,7 +9,8 @@ from assay.forms.evidence import Gap
 from assay.forms.package import markdown as md
 from assay.forms.package.gaps import wanted_sources
 from assay.forms.package.markdown import Markdown, Row
-from assay.forms.package.view import View, grouped
+from assay.forms.package.records import grouped
+from assay.forms.package.view import View
 
 # What the gaps of each kind are about: one, and several.
 GAP_NOUNS = {

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Container, Mapping
 
 from assay.forms.evidence import ColumnMapping, CrudOp, Message, Parent, Permission, Rule
 from assay.forms.package import markdown as md
@@ -18,6 +19,7 @@ CRUD_KEY = Markdown(
 )
 
 _EFFECTIVE = {"yes": "{}", "conditional": "{} (as code allows)", "unknown": "perhaps {}"}
+_QUALIFIER = re.compile(r"""'[^']*'|“[^”]*”|(?:(?P<comma>, )|(?<= ))(?P<block>[\w$#]+)\.(?=\w)""")
 _LETTERS = {"yes": "{}", "conditional": "{}*", "unknown": "{}?"}
 _DECLARED = {"yes": "{}", "no": "-{}", "unknown": "{}?"}
 
@@ -88,3 +90,18 @@ def message_words(message: Message) -> Markdown:
 def rule_condition(rule: Rule) -> Markdown:
     """The condition, and what its variables hold."""
     return md.lines([md.code(rule.condition), md.optional("where {}", md.join(rule.terms, "; "))])
+
+
+def without_repeats(sentence: str, blocks: Container[str]) -> str:
+    """`Sets ORD.A to 1, ORD.B to 2` as `Sets ORD.A to 1, B to 2`. Code and quotations stay."""
+    above = ""
+
+    def shorten(found: re.Match[str]) -> str:
+        nonlocal above
+        if found["block"] is None:
+            return found[0]
+        is_repeat = bool(found["comma"]) and found["block"] == above and above in blocks
+        above = found["block"]
+        return ", " if is_repeat else found[0]
+
+    return _QUALIFIER.sub(shorten, sentence)
