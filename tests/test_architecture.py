@@ -1,6 +1,7 @@
 """The direction of imports, as docs/architecture.md states it."""
 
 import ast
+import functools
 import subprocess
 import sys
 
@@ -17,23 +18,26 @@ MODULES = {
 # What each stage of the forms lane may import from the lane, besides itself.
 FORMS_STAGES = {
     "plsql": set(),
-    "sources": {"plsql"},
-    "evidence": {"plsql", "sources"},
+    "evidence": {"plsql"},
+    "sources": {"plsql", "evidence"},
     "analysis": {"plsql", "sources", "evidence"},
     "merge": {"plsql", "sources", "evidence", "analysis"},
     "package": {"plsql", "sources", "evidence", "merge"},
 }
 
 
+@functools.cache
 def imports(module):
     """Every name that `module` imports, at any depth of its code."""
+    names = []
     for node in ast.walk(ast.parse(MODULES[module].read_bytes())):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            names.extend(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             base = module.split(".")[: -node.level] if node.level else []
             package = ".".join(filter(None, [*base, node.module]))
-            yield from (f"{package}.{alias.name}" for alias in node.names)
+            names.extend(f"{package}.{alias.name}" for alias in node.names)
+    return names
 
 
 def crossings(source, targets):
@@ -58,7 +62,8 @@ def test_nothing_imports_another_lane(package):
 
 @pytest.mark.parametrize("stage", FORMS_STAGES)
 def test_a_forms_stage_imports_only_earlier_ones(stage):
-    later = {*FORMS_STAGES, "pipeline", "estate", "cli"} - FORMS_STAGES[stage] - {stage}
+    later = {*FORMS_STAGES, "pipeline", "compiler", "estate", "cli"}
+    later -= {stage, *FORMS_STAGES[stage]}
     assert crossings(f"assay.forms.{stage}", [f"assay.forms.{name}" for name in later]) == []
 
 
