@@ -71,8 +71,13 @@ def looping(passes: int, log: Path) -> tuple[Path, Path]:
 
 
 def run(log: Path, meta: Path, *options: object, repeat: int = 3, out: object = None) -> Cost:
-    inputs = ("--logs", log, "--meta", meta, "--out", out or log.with_suffix(".jsonl"))
-    return measure([*ASSAY, "traces", "extract", *inputs, *options], repeat)
+    """The quickest run. Each writes a new file, since freeing an old one is the disk's work."""
+    triples, costs = log.with_suffix(".jsonl"), []
+    inputs = ("--logs", log, "--meta", meta, "--out", out or triples)
+    for _ in range(repeat):
+        costs.append(measure([*ASSAY, "traces", "extract", *inputs, *options], 1))
+        triples.unlink(missing_ok=True)
+    return min(costs)
 
 
 def cover(log: Path, meta: Path) -> Cost:

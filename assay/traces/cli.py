@@ -77,6 +77,9 @@ def _extract(args: argparse.Namespace) -> int:
     sizes = _plain_sizes(args.logs)
     plain = sum(filter(None, sizes))
     jobs = args.jobs or (min(default_jobs(), _MAX_DEFAULT_JOBS) if plain >= _SHARED_FROM else 1)
+    # Once glibc has freed a block this large, it reuses smaller ones and stops returning each to
+    # the system. That saves a tenth of the time in page faults, in workers too.
+    bytes(8 * MB)
     with process_pool(jobs) as pool, _reading(sizes) as advance:
         triples = extract(
             args.logs,

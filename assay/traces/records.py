@@ -84,6 +84,7 @@ class Focal(msgspec.Struct, frozen=True, omit_defaults=True):
     signature: str
     matched_static: list[Match]
     approx_static: list[ApproxMatch] = []
+    last_pass: Optional[Match] = None  # If a later pass returned, the chain with that return.
 
 
 class Invocation(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -140,6 +140,20 @@ def test_each_match_that_needed_a_rule_is_what_the_source_shows():
     assert found == BY_RULE
 
 
+def test_returns_in_a_later_pass_are_what_the_source_shows():
+    found = [
+        (call.call_expr, invocation.focal.last_pass.return_expr)
+        for name in NAMES[:3]
+        for call, _, invocation in calls_of(name)
+        if invocation and invocation.focal and invocation.focal.last_pass
+    ]
+    assert found == [
+        (r'scan_text("\"a\\\"b\" tail", 0)', "a int value: i + 1"),
+        (r'scan_text("x \"h\xc3\xa9\"", 2)', "a int value: i + 1"),
+        ("fill(ring, 9)", "a int value: i"),
+    ]
+
+
 def test_oracle_calls_are_inferred_without_the_flag(tmp_path):
     log, _ = inputs("leveldb")
     (tmp_path / "log").write_bytes(re.sub(rb',"in_oracle":\d', b"", content(log)))

@@ -6,6 +6,8 @@ import pytest
 
 from assay.traces import extract
 from assay.traces.chains import matching
+from assay.traces.chains.walk import RULES
+from tests.support import ROOT
 from tests.traces.logs import (
     LOG,
     META,
@@ -132,6 +134,16 @@ def test_a_call_in_its_own_arguments_is_not_taken_for_it(match):
     assert taken(match("f(f(1))", cond(val=1), cond(val=0)).focal) == [("000", "nested-call")]
 
 
+def test_a_return_in_a_later_pass_stands_beside_the_exact_match(match):
+    head, found = (3, "LOOP", "i < n"), (4, "IF", "v[i] == x")
+    chains = [([(*head, False)], "-1"), ([(*head, True), (*found, False)], "-1")]
+    chains.append(([(*head, True), (*found, True)], "i"))
+    passes = [cond("i < n", kind="LOOP") + cond("v[i] == x", val, line=4) for val in (0, 0, 1)]
+    focal = match("f(1)", *passes, functions={"int f(int)": chains}).focal
+    assert (taken(focal), focal.last_pass.return_expr) == ([("001",)], "a int value: i")
+    assert match("f(1)", *passes[2:], functions={"int f(int)": chains}).focal.last_pass is None
+
+
 def test_the_example_names_the_rules_that_it_needed():
     found = {
         call.call_expr: taken(triple.invocations[call.invocation_id].focal)
@@ -146,6 +158,11 @@ def test_the_example_names_the_rules_that_it_needed():
         "shipping(Abroad)": [("000", "default")],
         "boxes(items)": [("000", "recursion")],
     }
+
+
+def test_the_manual_explains_every_rule():
+    manual = (ROOT / "docs/traces-matching.md").read_text(encoding="utf-8")
+    assert [rule for rule in RULES if f"| `{rule}` |" not in manual] == []
 
 
 @pytest.mark.parametrize("construct", ["and-or", "switch", "call", "recursion", *LOOPS])

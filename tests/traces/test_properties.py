@@ -2,6 +2,7 @@
 
 import gzip
 import pickle
+import re
 import tempfile
 from concurrent.futures import Executor, Future
 from pathlib import Path
@@ -100,7 +101,7 @@ def test_coverage_reads_what_extract_reads(changes):
 
 @given(st.text(st.sampled_from("ab \"\\'{}:,\t\né"), min_size=1, max_size=12))
 def test_any_source_text_comes_back(text):
-    text = text.replace('"}\n', "")  # Only a message may have an inner line that ends so.
+    text = re.sub(r'"}\s*\n', "a", text)  # Only a message may have an inner line that ends so.
     events = (start(), check(0, text), called(1, text, text), check(1, text, macro="GTEST_FATAL"))
     with tempfile.TemporaryDirectory() as folder:
         first, second = extract(write_log(Path(folder), *events, end()))

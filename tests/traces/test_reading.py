@@ -96,6 +96,12 @@ SAVED = {
 }
 
 
+def test_spaces_may_follow_an_event(tmp_path):
+    events = (start(), check(0, "a\nb", macro="GTEST_SKIP"), called(1, 'f("a")'), end())
+    padded = [event.replace(b"}\n", b"}  \n") for event in events]
+    assert read(tmp_path, *padded) == read(tmp_path, *events)
+
+
 @pytest.mark.parametrize("form", SAVED)
 def test_a_log_reads_the_same_however_it_was_saved(form, tmp_path):
     data = LOG.read_bytes()

@@ -115,6 +115,11 @@ def test_two_processes_that_take_turns_are_reported(order, read):
     assert (len(triples), set(read.warnings)) == (len(order), {"clashing-ids"})
 
 
+def test_a_call_that_starts_twice_is_kept_twice(read):
+    [triple] = read(start(), check(), enter(5), enter(2), enter(5), end())
+    assert (calls([triple]), triple.clash) == ([([], [5, 2, 5])], True)
+
+
 def test_a_log_that_starts_in_mid_test_still_gives_its_records(read):
     [triple] = read(check(), called(), end())
     assert (triple.test.full, read.warnings) == (None, ["unstarted-test"])

@@ -6,6 +6,7 @@ The prefilter, weights, ties and score are those of BrInfo's own extractor, so r
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from assay.traces.chains.meta import Chain, Function
@@ -24,44 +25,79 @@ class _Element(NamedTuple):
     weight: float
 
 
+class _Static(NamedTuple):
+    function: Function
+    chain: Chain
+    elements: list[_Element]
+    sids: frozenset[str]
+    weight: float
+
+
 def nearest(
     trail: Trail, functions: Sequence[Function], top: int, threshold: float
 ) -> list[ApproxMatch]:
     """The `top` chains that score at least `threshold`, best first."""
     run = [_element(cond.kind, cond.norm, cond.step[1]) for cond in trail]
-    sids = {element.sid for element in run}
-    chains = [(f, chain, _elements(chain)) for f in functions for chain in f.chains]
-    chains.sort(key=lambda entry: -_jaccard(sids, {element.sid for element in entry[2]}))
-    matches = [_match(run, *entry, threshold) for entry in chains[:CANDIDATES]]
+    weight = _weight(run)
+    matches = [
+        _match(run, static, threshold)
+        for static in _candidates(tuple(functions), frozenset([element.sid for element in run]))
+        if _may_reach(threshold, _best_alignment(weight, static.weight))
+    ]
     return sorted(filter(None, matches), key=lambda match: -match.score)[:top]
 
 
 def compare(trail: Trail, function: Function, chain: Chain) -> ApproxMatch | None:
     """How a trail differs from one chain, whatever the score."""
     run = [_element(cond.kind, cond.norm, cond.step[1]) for cond in trail]
-    return _match(run, function, chain, _elements(chain), 0.0)
+    return _match(run, _static(function, chain), 0.0)
 
 
+@lru_cache(maxsize=4096)
 def _element(kind: str, norm: str, value: bool) -> _Element:
     return _Element(f"{kind}\t{norm}", value, _WEIGHTS.get(kind, 1.0))
 
 
-def _elements(chain: Chain) -> list[_Element]:
+def _weight(elements: list[_Element]) -> float:
+    return sum([element.weight for element in elements])
+
+
+def _static(function: Function, chain: Chain) -> _Static:
     pairs = zip(chain.conditions, chain.steps)
-    return [_element(condition.kind, condition.cond_norm, step[1]) for condition, step in pairs]
+    elements = [_element(condition.kind, condition.cond_norm, step[1]) for condition, step in pairs]
+    return _Static(function, chain, elements, frozenset(e.sid for e in elements), _weight(elements))
 
 
-def _jaccard(one: set[str], other: set[str]) -> float:
-    return len(one & other) / (len(one | other) or 1)
+@lru_cache(maxsize=8)
+def _statics(functions: tuple[Function, ...]) -> list[_Static]:
+    return [_static(function, chain) for function in functions for chain in function.chains]
 
 
-def _match(
-    run: list[_Element], function: Function, chain: Chain, static: list[_Element], threshold: float
-) -> ApproxMatch | None:
+@lru_cache(maxsize=128)
+def _candidates(functions: tuple[Function, ...], sids: frozenset[str]) -> list[_Static]:
+    """The chains whose sets of sids have the highest Jaccard similarity to `sids`."""
+    ranked = sorted(
+        _statics(functions), key=lambda s: -len(sids & s.sids) / (len(sids | s.sids) or 1)
+    )
+    return ranked[:CANDIDATES]
+
+
+def _best_alignment(one: float, other: float) -> float:
+    """What sides of these weights can reach: the lighter all equal, the rest of the other gaps."""
+    lighter = min(one, other)
+    return max(0.0, 1 + _GAP * abs(one - other) / (_EQUAL * lighter)) if lighter else 0.0
+
+
+def _may_reach(threshold: float, aligned: float) -> bool:
+    return 0.7 * aligned + 0.3001 >= threshold
+
+
+def _match(run: list[_Element], candidate: _Static, threshold: float) -> ApproxMatch | None:
+    function, chain, static, _, weight = candidate
     totals = _align(run, static)
-    lighter = min(sum(e.weight for e in run), sum(e.weight for e in static))
-    aligned = min(1.0, max(0.0, totals[-1][-1] / (2 * lighter))) if lighter else 0.0
-    if 0.7 * aligned + 0.3001 < threshold:
+    lighter = min(_weight(run), weight)
+    aligned = min(1.0, max(0.0, totals[-1][-1] / (_EQUAL * lighter))) if lighter else 0.0
+    if not _may_reach(threshold, aligned):
         return None
     shorter = min(len(run), len(static))
     lcp = next((at for at in range(shorter) if run[at] != static[at]), shorter)

@@ -35,11 +35,13 @@ class FocalMatch(NamedTuple):
     function: Function
     taken: tuple[Taken, ...]
     own: tuple[Cond, ...]  # Its own conditions, with loops compressed.
+    last_pass: Taken | None = None  # Besides those, if it returned in a later pass of a loop.
 
 
 class Focuser:
     def __init__(self, meta: Meta) -> None:
         self._meta = meta
+        self._owners = lru_cache(maxsize=20_000)(meta.owners)
         self._flows: dict[Function, Flow] = {}
 
     def flow(self, function: Function) -> Flow:
@@ -59,11 +61,13 @@ class Focuser:
             trail = list(filter(owned.__contains__, trail))
             compressed = compress(trail)
         exact = function.by_steps.get(tuple([cond.step for cond in compressed]))
-        if exact:
-            taken = [Taken(chain, frozenset()) for chain in exact]
-        else:
-            taken = self._by_rules(function, trail, site.expr or "", finished)
-        return FocalMatch(function, tuple(taken), tuple(compressed))
+        may_return_late = len(compressed) < len(trail) and _leaves_a_loop_open(trail)
+        walked = []
+        if not exact or may_return_late:
+            walked = self._by_rules(function, trail, site.expr or "", finished)
+        taken = [Taken(chain, frozenset()) for chain in exact] if exact else walked[:1]
+        others = [one for one in walked if "last-pass" in one.rules and one.chain != taken[0].chain]
+        return FocalMatch(function, tuple(taken), tuple(compressed), *others)
 
     def _focal(self, site: CallSite, logged: set[Cond]) -> Function | None:
         if site.target in self._meta.by_hash:
@@ -88,7 +92,7 @@ class Focuser:
         return functions[0] if len(functions) == 1 else None
 
     def _owned(self, function: Function, logged: set[Cond]) -> set[Cond]:
-        return {cond for cond in logged if function in self._meta.owners(cond)}
+        return {cond for cond in logged if function in self._owners(cond)}
 
     def _named(self, called: _Name) -> list[Function]:
         found = self._meta.by_name.get(called.name, [])
@@ -120,14 +124,14 @@ class Focuser:
         if function.name in others:
             if activations.count != others.count(function.name) + 1:
                 return []
-            return [_with_rules(last, {"nested-call", *rules})]
+            return _with_rules(last, {"nested-call", *rules})
         if activations.count > 1:
             # The first is the outermost, unless an argument called the function before it.
             if first.looped_to_entry or any(name in self._meta.by_name for name in others):
                 return []
             calls_itself = function.name in called_names(first.taken[0].chain.returns or "")
             rules.add("recursion" if calls_itself or rules else "restart")
-        return [_with_rules(first, rules)]
+        return _with_rules(first, rules)
 
 
 class _Outermost:
@@ -148,9 +152,13 @@ class _Outermost:
             self.count += 1
 
 
-def _with_rules(activation: Activation, rules: set[str]) -> Taken:
-    chain, noted = activation.taken[0]
-    return Taken(chain, noted | rules or frozenset({"first-pass"}))
+def _with_rules(activation: Activation, rules: set[str]) -> list[Taken]:
+    usual = frozenset({"first-pass"})
+    return [Taken(chain, noted | rules or usual) for chain, noted in activation.taken]
+
+
+def _leaves_a_loop_open(trail: Trail) -> bool:
+    return any({cond.hash: cond.val for cond in trail if cond.kind == "LOOP"}.values())
 
 
 def _code(expr: str) -> str:

@@ -46,7 +46,8 @@ def _focal(focal: FocalMatch, approx: Approx | None) -> Focal:
     function = focal.function
     matches = [_match(function, taken) for taken in focal.taken]
     near = [] if matches else _near(focal.own, [function], approx)
-    return Focal(function.hash, function.signature, matches, near)
+    last_pass = _match(function, focal.last_pass) if focal.last_pass else None
+    return Focal(function.hash, function.signature, matches, near, last_pass)
 
 
 def _near(chain: Trail, functions: list[Function], approx: Approx | None) -> list[ApproxMatch]:

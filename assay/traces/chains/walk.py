@@ -14,19 +14,19 @@ from assay.traces.chains.flow import START, Flow, Silent
 from assay.traces.chains.meta import LABELS, Chain
 from assay.traces.log.sites import Cond, Step
 
-RULES = (
-    "default",
-    "do-while",
-    "empty-range-for",
-    "fall-through",
-    "first-pass",
-    "headless-loop",
-    "last-pass",
-    "nested-call",
-    "recursion",
-    "restart",
-    "unlogged-entry",
-)
+RULES = {
+    "default": "the log spells a switch's default otherwise, or not at all",
+    "do-while": "the chain has one pass of the do-while, and the log has several",
+    "empty-range-for": "a range-for over nothing logs nothing",
+    "fall-through": "the log has each label passed, and the chain only the one jumped to",
+    "first-pass": "the chain follows the first pass of each loop",
+    "headless-loop": "the loop logs no head, so the log has all its passes",
+    "last-pass": "the function returned in a later pass, which this chain follows",
+    "nested-call": "the log also has the calls in its arguments",
+    "recursion": "the log also has the calls that the function made to itself",
+    "restart": "the function began again, and the chain is of the first time through",
+    "unlogged-entry": "the chain has an entry that decides nothing and is never logged",
+}
 
 
 class Taken(NamedTuple):

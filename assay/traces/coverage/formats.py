@@ -9,6 +9,7 @@ import msgspec
 from assay.core.diagnostics import printable
 from assay.core.page import asset, page, script_json
 from assay.core.templates import environment
+from assay.traces.chains.walk import RULES
 from assay.traces.coverage.records import ChainCoverage, Coverage, FunctionCoverage, Totals, Witness
 from assay.traces.coverage.words import HOWS, RETURN_TYPE, STATUSES, returned
 from assay.traces.records import counted
@@ -23,7 +24,7 @@ def as_json(coverage: Coverage) -> bytes:
 
 
 def as_page(coverage: Coverage) -> str:
-    words = {"statuses": STATUSES, "hows": HOWS, "returnType": RETURN_TYPE.pattern}
+    words = {"statuses": STATUSES, "hows": HOWS, "rules": RULES, "returnType": RETURN_TYPE.pattern}
     data = script_json({"report": msgspec.to_builtins(coverage), "words": words})
     template = environment(_PACKAGE).get_template("page.html")
     return page(

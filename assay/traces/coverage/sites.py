@@ -97,7 +97,8 @@ def _call(
 
 
 def _comparisons(match: FocalMatch) -> list[Comparison]:
-    function, taken, own = match
+    function, own = match.function, match.own
+    taken = [*match.taken, match.last_pass] if match.last_pass else match.taken
     if not taken:
         near = nearest(own, [function], *_NEAR)
         return [Comparison(one.meta_chain_id, False, [], one.score, one.diffs) for one in near]

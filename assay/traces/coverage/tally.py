@@ -56,17 +56,18 @@ class Tally:
 
     def take_windows(self, windows: list[Window[CallReach]]) -> None:
         self.summary.assertions += len(windows)
-        failed: dict[int | None, SiteTally] = {}
+        failed: dict[tuple[object, int | None], SiteTally] = {}
         for window in windows:
-            if window.failure_of in failed and not window.prefix + window.oracle:
-                failed[window.failure_of].note_message(window.site.raw)
+            culprit = failed.get((window.test, window.failure_of))
+            if culprit and not window.prefix + window.oracle:
+                culprit.note_message(window.site.raw)
                 continue
             outcome: Outcome = "unknown" if window.test.clash else window.outcome
             key = site_key(window.site)
             site = self.sites.get(key) or self.sites.setdefault(key, SiteTally(window.site))
             site.note_run(window.test.site.full, outcome)
             if outcome == "failed" and window.assert_id is not None:
-                failed[window.assert_id] = site
+                failed[window.test, window.assert_id] = site
             for calls, inside in ((window.prefix, False), (window.oracle, True)):
                 how: How = "in_assertion" if inside else "before_assertion"
                 for call, reading in _read(calls):

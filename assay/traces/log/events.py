@@ -86,12 +86,13 @@ _KEYS = {
 HEAD = rb'\{"ts":"([-\w:.+ ]{0,40})","type":"'
 _HEAD = re.compile(HEAD + rb'(%b)"' % "|".join(_KEYS).encode())
 _LAST_LINE = {
-    b"cond": re.compile(rb'"norm_flip":\d\}\r?$', re.MULTILINE),
-    b"text": re.compile(rb'"\}\r?$', re.MULTILINE),
+    b"cond": re.compile(rb'"norm_flip":\d\}[ \t\r]*$', re.MULTILINE),
+    b"text": re.compile(rb'"\}[ \t\r]*$', re.MULTILINE),
 }
 _EXTRA_KEY = re.compile(r'", ?"\w+":')
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BLANK = b" \t\r\n\0\x1a\xef\xbb\xbf"  # With what a crash, DOS or `cat` of marked files leaves.
+_BLANKS = re.compile(rb"\s*\n")
 _decode_json = msgspec.json.Decoder(Event, strict=False).decode
 
 
@@ -111,6 +112,9 @@ _FIELDS = frozenset(Event.__struct_fields__)
 
 def read_event(block: bytes, start: int, escaped: bool = False) -> Read:
     """The event that begins at `start`, a line's start or the end of an unreadable piece."""
+    blanks = _BLANKS.match(block, start)
+    if blanks:
+        return Read(None, blanks.end())
     end = _line_end(block, start)
     if escaped:
         return Read(_from_json(block[start:end]), end)

@@ -16,6 +16,9 @@ class Runs:
     def start_test(self, line: int, test_id: int) -> int:
         """The run that this test belongs to."""
         known = self._known
+        if self.number and test_id == known.stop and not self._strays:
+            self._known = range(known.start, test_id + 1)
+            return self.number
         if self.number > 1 and known.start == 1 and self._is_out_of_turn(test_id):
             self._problems.alternating(line, test_id)
         if not self.number or test_id in known or test_id in self._strays:

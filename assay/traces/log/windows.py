@@ -146,8 +146,8 @@ class Windows(Generic[Reading]):
         test = self.tests.get(test_id) or self._adopt(line, test_id)
         if call.id <= test.last_call:
             self._clash(line, test, f"call {call.id} comes after call {test.last_call}")
-            if call.id in test.open_calls:
-                self._end_call(test, call.id, finished=False)
+        if call.id in test.open_calls:
+            self._end_call(test, call.id, finished=False)
         test.last_call = call.id
         if call.reading is None:
             test.open_calls[call.id] = (call, [])

@@ -31,7 +31,8 @@ const place = ({ file, line }) => (line ? `${file}:${line}` : file || "");
 const lineNumber = (line) => el("span.line", String(line));
 const prose = (text) => text.split(/`(.+?)`(?=[ ;.]|$)/).map((part, at) => (at % 2 ? el("code", part) : part));
 const shortName = (fn) => fn.signature.match(/([\w:~]+|operator\W+?)\(/)?.[1] ?? fn.signature;
-const rules = (names) => names.map((name) => [" ", badge("info", `rule: ${name}`)]);
+const ruleBadge = (name) => Object.assign(badge("info", name), { title: words.rules[name] });
+const rules = (names) => names.map((name) => [" ", ruleBadge(name)]);
 
 function bar(totals) {
   const shown = Object.keys(words.statuses).filter((s) => s !== "not_observable" && totals[s]);
@@ -135,7 +136,7 @@ function diffTable(call, fn, chain, diffs) {
     el("td", condition(call.conditions[run_idx])),
     el("td", condition(fn.branches[chain.steps[st_idx]])),
   ));
-  const head = el("tr", el("th", "Step"), el("th", "Logged"), el("th", "Static chain"));
+  const head = el("tr", el("th", "Step"), el("th", "Logged, with loops compressed"), el("th", "Static chain"));
   return el("table.diff", el("thead", head), el("tbody", rows));
 }
 
@@ -147,7 +148,8 @@ function comparison(call, one) {
   return el(
     "div.comparison",
     el("div.heading", link(`#functions/${call.function}/${one.meta_chain_id}`,
-      `${shortName(fn)}, chain ${one.meta_chain_id}`), verdict, rules(one.rules), returns(chain)),
+      `${shortName(fn)}, chain ${one.meta_chain_id}`), verdict, returns(chain)),
+    one.rules.map((name) => el("div.muted.small.rule", ruleBadge(name), " ", words.rules[name])),
     one.diffs.length ? diffTable(call, fn, chain, one.diffs) : stepList(fn, { steps: chain.steps }),
   );
 }
@@ -187,7 +189,8 @@ function siteDetail(site) {
 }
 
 function siteRow(site) {
-  const text = siteText(site).replaceAll("BRINFO_CALL", "");
+  const wrapper = /BRINFO_CALL\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)/g;
+  const text = siteText(site).slice(0, 300).replace(wrapper, "$1");
   return [lineNumber(site.line ?? ""), el("code", text), unpassed(site).map((o) => badge(OUTCOME_TONES[o], o))];
 }
 

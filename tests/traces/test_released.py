@@ -1,0 +1,43 @@
+"""What each release stored still opens whole, and today's output still has all its fields."""
+
+import json
+
+import msgspec
+import pytest
+
+from assay.traces import Coverage, Triple
+from tests.support import ROOT
+
+RELEASES = sorted(ROOT.glob("tests/released/*/traces"))
+FORMATS = {
+    "triples.jsonl": (Triple, ("extract", "--approx-match", "--unique", "--out", "-")),
+    "coverage.json": (Coverage, ("coverage", "--format", "json")),
+}
+
+
+def values(text):
+    """The JSON values that follow one another in `text`."""
+    while text := text.strip():
+        value, end = json.JSONDecoder().raw_decode(text)
+        text = text[end:]
+        yield value
+
+
+def fields(value, path=""):
+    if isinstance(value, dict):
+        return {path}.union(*(fields(item, f"{path}.{key}") for key, item in value.items()))
+    if isinstance(value, list):
+        return {path}.union(*(fields(item, f"{path}[]") for item in value))
+    return {path}
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.parent.name)
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_stored_file_opens_whole_and_keeps_its_fields(release, name, assay, monkeypatch):
+    record, command = FORMATS[name]
+    stored = list(values((release / name).read_text(encoding="utf-8")))
+    opened = msgspec.json.decode(json.dumps(stored), type=list[record])
+    assert json.loads(msgspec.json.encode(opened)) == stored
+    monkeypatch.chdir(release)
+    run = assay("traces", *command, "--logs", "run.ndjson", "--meta", "meta")
+    assert fields(stored) - fields(list(values(run.stdout))) == set()
