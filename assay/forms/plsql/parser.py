@@ -112,6 +112,7 @@ def _dynamic_ddl(tokens: Tokens) -> s.Sql:
         if UNKNOWN not in name:
             return s.Sql(line, text, kind, (s.TableUse(line, name, "truncate"),))
     if kind == "create" and "SELECT" in keys and ";" not in keys[: tokens.count - 1]:
-        query = Declarations(tokens).read_sql(Scan(tokens, keys.index("SELECT")))
+        start = keys.index("SELECT")
+        query = _whole(Scan(tokens, start - (keys[start - 1] == "(")))
         return replace(query, line=line, text=text, kind=kind)
     return s.Sql(line, text, kind)

@@ -81,7 +81,8 @@ class Bundle:
 
     def resolve(self, kind: ModuleKind, name: str, near: SourceFile | None = None) -> Resolution:
         """The export that `name` means to the file `near`. The name may be a path, in any case."""
-        name = stem_of(name)
+        is_declared = (READABLE_ROLE[kind], name.upper()) in self._by_name
+        name = name.upper() if is_declared else stem_of(name)
         named = self._by_name.get((READABLE_ROLE[kind], name), [])
         binaries = [f for f in self._by_name.get((BINARY_ROLE[kind], name), []) if f.stem == name]
         claims = {f.path: _claim(f, name, near) for f in named if name in (f.name, f.stem)}

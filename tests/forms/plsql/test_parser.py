@@ -138,6 +138,7 @@ def test_a_library_splits_into_units_even_after_one_with_no_end():
 
 @given(mutations(ACCEPTED))
 @example("(" * 300 + "select")
+@example("create type  as      select into")
 def test_any_text_gives_a_tree_of_its_own_pieces(text):
     assert all(node.text in text for node in walk(parse_unit(text).block))
     assert "".join(span.text for span in highlight(text)) == text

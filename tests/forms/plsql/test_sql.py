@@ -131,7 +131,7 @@ def test_what_the_tokens_do_not_settle_is_said(text, said):
         (["SELECT a FROM emp_", None, ", dept"], "select:dept"),
         (["UPDATE ", None, ".t SET ", None, " WHERE a IN (SELECT a FROM u)"], "update:t select:u"),
         (["TRUNCATE TABLE t"], "truncate:t"),
-        (["CREATE TABLE x AS SELECT * FROM t"], "select:t"),
+        (["CREATE TABLE x AS (SELECT * FROM t)"], "select:t"),
         (["BEGIN DELETE t WHERE a = ", None, "; END;"], "delete:t"),
     ],
 )

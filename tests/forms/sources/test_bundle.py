@@ -43,6 +43,11 @@ def test_a_form_is_selected_by_its_name_or_its_file_s(tmp_path, wanted):
     assert select_form(bundle, wanted).file.path == "f/calc_fmb.xml"
 
 
+def test_a_declared_name_is_no_path(tmp_path):
+    bundle = bundle_of(tmp_path, {"f.xml": form(name="../../a.fmb")})
+    assert select_form(bundle, None).file.path == "f.xml"
+
+
 TWO = {"calc.xml": form(name="INTEREST"), "orders_fmb.xml": form()}
 
 

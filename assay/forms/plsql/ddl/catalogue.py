@@ -32,8 +32,10 @@ class Resolution(NamedTuple):
     @property
     def relation(self) -> r.Table | r.View | None:
         """The table or view meant, unless the name is ambiguous."""
-        relations = (each for each in self.objects if isinstance(each, (r.Table, r.View)))
-        return None if self.ambiguous else next(relations, None)
+        for each in () if self.ambiguous else self.objects:
+            if isinstance(each, (r.Table, r.View)):
+                return each
+        return None
 
 
 class Catalogue:
