@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import sys
 from typing import TYPE_CHECKING
 
@@ -75,6 +77,20 @@ def _add_check(commands: Commands) -> None:
 
 
 def _compile(args: argparse.Namespace) -> int:
+    # One form's records are all in use until the end, so a search for garbage would find none.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    atexit.register(gc.freeze)
+    try:
+        return _compile_and_report(args)
+    finally:
+        if was_collecting:
+            gc.freeze()
+            gc.unfreeze()  # They now count as old, which the next collection passes over.
+            gc.enable()
+
+
+def _compile_and_report(args: argparse.Namespace) -> int:
     from assay.forms.compiler import compile_module
     from assay.forms.package.publish import SelfCheckFailed
     from assay.forms.package.summary import summary_lines

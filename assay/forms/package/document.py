@@ -11,7 +11,7 @@ import hashlib
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from assay.core.diagnostics import AssayError, error
@@ -181,11 +181,10 @@ def _front_value(line: str) -> str:
         return value
 
 
-def iter_unfenced(lines: Sequence[str], first: int = 0) -> Iterator[tuple[int, str]]:
-    """The lines that are not code in a fence, each with its index."""
+def iter_unfenced(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Those of the numbered lines that are not code in a fence."""
     fence = ""
-    for index in range(first, len(lines)):
-        line = lines[index]
+    for index, line in lines:
         found = _FENCE.match(line) if "```" in line else None
         if fence:
             if found and len(found[1]) >= len(fence) and not found[2].strip():
@@ -198,26 +197,25 @@ def iter_unfenced(lines: Sequence[str], first: int = 0) -> Iterator[tuple[int, s
 
 def _find_regions(path: str, lines: list[str]) -> dict[str, Region]:
     regions: dict[str, Region] = {}
-    index = 0
-    while index < len(lines):
-        marker = _read_marker(path, lines[index], index)
-        if marker:
+    telling = iter(
+        [(n, line) for n, line in enumerate(lines) if _MARKER_WORD in line or "```" in line]
+    )
+    for index, line in telling:
+        if marker := _read_marker(path, line, index):
             side, key = marker
             if side == "end":
                 raise _damaged(path, index, f'the region "{key}" ends here but never started')
             if key in regions:
                 cause = f'the region "{key}" already started on line {regions[key].start + 1}'
                 raise _damaged(path, index, cause, "remove the copy's markers, and run again")
-            regions[key] = Region(key, index, _find_end(path, lines, key, index))
-            index = regions[key].end
-        index += 1
+            regions[key] = Region(key, index, _find_end(path, telling, key, index))
     return regions
 
 
-def _find_end(path: str, lines: list[str], key: str, start: int) -> int:
+def _find_end(path: str, lines: Iterator[tuple[int, str]], key: str, start: int) -> int:
     """Within a region, a marker in a fence is the form's own source and not a marker."""
-    for index, line in iter_unfenced(lines, start + 1):
-        marker = _read_marker(path, line, index) if _MARKER_WORD in line else None
+    for index, line in iter_unfenced(lines):
+        marker = _read_marker(path, line, index)
         if marker == ("end", key):
             return index
         if marker:

@@ -175,15 +175,17 @@ def _iter_incomplete(package: Rendered, evidence: Evidence) -> Iterator[Finding]
 def _first_lacking(record: str | None, parts: Iterable[str]) -> str:
     if record is None:
         return "everything"
-    lacking = next((part for part in dict.fromkeys(parts) if part not in record), "")
-    return "its exact text" if "\n" in lacking else lacking
+    for part in parts:
+        if part not in record:
+            return "its exact text" if "\n" in part else part
+    return ""
 
 
 def _exact(text: str) -> list[str]:
     return [unix_newlines(f"\n{text}\n")] if text else []
 
 
-def _path_parts(path: Path, said: dict[str, md.Markdown]) -> Iterator[str]:
+def _path_parts(path: Path, said: dict[str, md.Markdown]) -> list[str]:
     lists = {
         "Call chain": path.call_chain,
         "Validations": path.validations,
@@ -194,12 +196,6 @@ def _path_parts(path: Path, said: dict[str, md.Markdown]) -> Iterator[str]:
         "Messages": path.messages,
         "Unresolved calls": path.unresolved_calls,
     }
-    yield from (f"**{label}:**" for label, members in lists.items() if members)
-    yield from (said.get(key, key) for key in path.messages)
-    yield from (md.code(step.name) for step in path.call_chain)
-    yield from (md.code(access.table) for access in (*path.database_reads, *path.database_writes))
-    yield from map(md.code, path.unresolved_calls)
-    yield from map(md.text, path.outcomes)
     statements = (
         *path.preconditions,
         *path.database_effects,
@@ -207,8 +203,15 @@ def _path_parts(path: Path, said: dict[str, md.Markdown]) -> Iterator[str]:
         *path.side_effects,
         *path.transaction.statements,
     )
-    yield from (md.text(statement.text) for statement in statements)
-    yield f"**Confidence:** {path.confidence}"
+    names = [step.name for step in path.call_chain] + path.unresolved_calls
+    names += [access.table for access in (*path.database_reads, *path.database_writes)]
+    return [
+        *[f"**{label}:**" for label, members in lists.items() if members],
+        *map(md.code, dict.fromkeys(names)),
+        *map(md.text, dict.fromkeys([*path.outcomes, *[each.text for each in statements]])),
+        *[said.get(key, key) for key in path.messages],
+        f"**Confidence:** {path.confidence}",
+    ]
 
 
 def _unit_parts(unit: Unit) -> Iterator[str]:

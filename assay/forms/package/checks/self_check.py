@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Callable, NamedTuple
 
@@ -46,15 +46,19 @@ CONDITIONS = (
     Condition("row-size", soundness.row_sizes),
     Condition(_STRUCTURE, soundness.structure, "restore it, from version control if need be"),
     Condition("links-resolve", soundness.links, "restore the heading, or compile again"),
+)
+# Only a stored package can have been edited.
+STORED_CONDITIONS = (
+    *CONDITIONS,
     Condition("regions-unedited", soundness.unedited, "compile again, which saves the edit"),
 )
 
 
-def run_checks(package: Rendered) -> Findings:
+def run_checks(package: Rendered, conditions: Sequence[Condition] = CONDITIONS) -> Findings:
     """What each condition finds wrong, by its name."""
     return {
         name: [package.diagnostic(finding, name, remedy) for finding in find(package)]
-        for name, find, remedy in CONDITIONS
+        for name, find, remedy in conditions
     }
 
 
@@ -85,7 +89,7 @@ def check_stored(specification: StrPath, evidence: Evidence | None) -> Findings:
             raise error(master, _STRUCTURE, "its history is empty", _COMPILE)
     except AssayError as damage:
         return {_STRUCTURE: list(damage.diagnostics)}
-    return run_checks(Rendered(documents, names, state, evidence))
+    return run_checks(Rendered(documents, names, state, evidence), STORED_CONDITIONS)
 
 
 def _iter_documents(folder: Path, names: dict[str, str]) -> Iterator[tuple[str, Document]]:

@@ -26,10 +26,14 @@ _TARGET_PHRASE = (
 )
 _TARGET_CONTENT = re.compile(f"{ROW_ID}|{_TARGET_PHRASE}")
 # Quick to look for. Only a region that has one is read line by line.
-_ROW_ID_HINT = re.compile(r"-(?:(?<=FR-)|(?<=FLD-)|(?<=BR-)|(?<=MSG-)|(?<=TC-)|(?<=OQ-)|(?<=REQ-))")
-_PHRASE_HINTS = (
-    *("target req", "target test", "target design", "target arch"),
-    *("functional req", "acceptance ", "poc ", "poc-"),
+_HINTS = (
+    re.compile(
+        rb"-(?:(?<=fr-)|(?<=fld-)|(?<=br-)|(?<=msg-)|(?<=tc-)|(?<=oq-)|(?<=req-)|(?<=poc-))"
+    ),
+    re.compile(rb"target (?:req|test|des|arch)"),
+    re.compile(rb"functional req"),
+    re.compile(rb"poc "),
+    re.compile(rb"acceptance "),
 )
 # A note may mention such a thing. It introduces one by opening a line, a row or a heading with it.
 _DECLARATION = re.compile(rf"[\s#>*_|+`\d.)-]*({_TARGET_CONTENT.pattern})")
@@ -133,8 +137,8 @@ def legacy_only(package: Rendered) -> Iterator[Finding]:
     own = _own_words(package.evidence) if found and package.evidence else ""
     found = [(kind, line, words) for kind, line, words in found if words.lower() not in own]
     for kind, text in package.texts.items():
-        numbers, notes = zip(*text.document.iter_outside())
-        declared = ((numbers[n], _DECLARATION.match(line)) for n, line in iter_unfenced(notes))
+        notes = iter_unfenced(text.document.iter_outside())
+        declared = ((number, _DECLARATION.match(line)) for number, line in notes)
         found += [(kind, number, match[1]) for number, match in declared if match]
     for kind, line, words in found:
         yield Finding(kind, line, f'"{words}" belongs to the replacement, not to legacy evidence')
@@ -152,8 +156,8 @@ def _iter_generated_target_words(package: Rendered) -> Iterator[tuple[str, int, 
 
 
 def _has_hint(text: str) -> bool:
-    lowered = text.lower()
-    return bool(_ROW_ID_HINT.search(text)) or any(hint in lowered for hint in _PHRASE_HINTS)
+    lowered = text.encode("ascii", "replace").lower()
+    return any(hint.search(lowered) for hint in _HINTS)
 
 
 def _own_words(evidence: Evidence) -> str:

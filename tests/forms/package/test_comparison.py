@@ -1,0 +1,66 @@
+import hashlib
+
+import pytest
+
+from assay.core.diagnostics import AssayError
+from assay.forms import compile_module
+from assay.forms.package.comparison import compare
+from tests.forms.package.bundles import opened, read, region
+
+OLDER = """# Parts: legacy and target
+
+The zebra stripes of `part.part_no` come from NUMBER\\_PART (tiny.fmb, PARTLIB.PLL).
+PART.WEIGHT was shown once, with PKG_OLD.WEIGH and APP-00417, in WHEN-MOUSE-ENTER.
+
+| Id | Legacy | Target field |
+|---|---|---|
+| FLD-001 | PART.OLD_CODE | NEW_PART_CODE |
+
+FR-001: the PartService shall call SAVE_PART_V2.
+
+## Target design
+
+### Tables
+
+PART_MASTER replaces `PARTS`.
+
+## Messages
+
+See OLD_MESSAGES.
+"""
+
+
+def test_names_are_held_against_the_evidence_and_nothing_else_comes_across(small):
+    older = small.folder / "older.md"
+    older.write_bytes(OLDER.replace("\n", "\r\n").encode("utf-16"))
+    before = older.read_bytes()
+    package = small.compile(comparison_spec=older)
+    compared = compare(older, package.evidence)
+    assert set(compared.supported) == {
+        *("PART.PART_NO", "PART.OLD_CODE", "NUMBER_PART", "PARTS", "tiny_fmb.xml", "partlib.pld")
+    }
+    assert compared.unsupported == [
+        *("APP-00417", "OLD_MESSAGES", "PART.WEIGHT", "PKG_OLD.WEIGH", "WHEN-MOUSE-ENTER")
+    ]
+    listed = region(package.master, "comparison-anchors").partition("Unsupported")[2]
+    assert all(f"`{name}`" in listed for name in compared.unsupported)
+    whole = "".join(map(read, package.documents))
+    foreign = ("zebra", "FLD-001", "FR-001", "NEW_PART_CODE", "SAVE_PART_V2", "PART_MASTER")
+    assert [word for word in foreign if word in whole] == []
+    assert older.read_bytes() == before
+    digest = hashlib.sha256(before).hexdigest()
+    assert opened(package.master).front["comparison_oracle_sha256"] == digest
+    assert not small.compile(comparison_spec=older).changed
+
+
+def test_the_package_is_not_its_own_oracle(small):
+    before = small.files()
+    with pytest.raises(AssayError, match="output-is-input"):
+        small.compile(comparison_spec=small.package.master)
+    assert small.files() == before
+
+
+def test_a_copy_of_a_package_supports_itself(rentals, tmp_path):
+    for document in rentals.package.documents:
+        package = compile_module(rentals.bundle, out=tmp_path, comparison_spec=document)
+        assert package.evidence.self_check.status == "passed"

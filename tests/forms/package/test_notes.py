@@ -1,0 +1,102 @@
+import pytest
+
+from assay.forms.evidence import Conflict
+from assay.forms.package.document import Document
+from assay.forms.package.notes import find_contradictions
+from assay.forms.package.state import read_state
+from tests.forms.package.bundles import (
+    SMALL_FORM,
+    SMALL_LIBRARY,
+    SMALL_SCHEMA,
+    append,
+    edit,
+    opened,
+    read,
+    region,
+    small_project,
+    table_rows,
+)
+
+LIBRARY = ["calls partlib.pld missing"]
+ITEM = ["names the item PART.OLD_CODE"]
+CLAIMS = {
+    "PART.OLD_CODE is typed by hand.": ITEM,
+    "- see `:part.old_code`": ITEM,
+    "| **PART.OLD\\_CODE** | ok |": ITEM,
+    "NUMBER_PART gives the number.": ["names the routine NUMBER_PART"],
+    "Stored in PARTS.BIN_NO.": ["names the column PARTS.BIN_NO"],
+    "bin_no is the shelf.": ["names the column PARTS.BIN_NO"],
+    "PART.NEVER_WAS is odd.": ["names the item PART.NEVER_WAS"],
+    "PARTLIB is missing.": LIBRARY,
+    "The `partlib.pll` library is still\nmissing": LIBRARY,
+    "We are waiting for PARTLIB": LIBRARY,
+    "Missing: form/partlib.pld": LIBRARY,
+    "partlib.pld has not been supplied yet.": LIBRARY,
+    "We don't have the source of PARTLIB.": LIBRARY,
+    "PARTLIB and OTHERLIB are missing": LIBRARY,
+    "The library is missing.": LIBRARY,
+    "The DDL is not available.": ["calls the DDL missing"],
+    "No DDL for PARTS.": ["calls the DDL of PARTS missing"],
+    "PART.PART_NO and PARTS.PART_NO agree; PART.PRE-INSERT calls CHECK_PART.": [],
+    "PART.OLD_CODE was removed in May.": [],
+    "The old code of a part is in parts.sql or PARTS.SQL.": [],
+    "PARTLIB was missing until May.": [],
+    "PARTLIB is no longer missing.": [],
+    "PARTLIB is missing a check on the weight.": [],
+    "PARTLIB has arrived, but OTHERLIB is missing.": [],
+    "The DDL for STOCK is missing.": [],
+    "OTHER.OLD_THING is in another form.": [],
+}
+
+
+@pytest.fixture(scope="module")
+def changed(tmp_path_factory):
+    """A package that has seen an item, a routine and a column go, and a library arrive."""
+    project = small_project(tmp_path_factory.mktemp("notes"))
+    project.write("schema.sql", SMALL_SCHEMA)
+    project.compile()
+    form = SMALL_FORM.replace('<Item Name="OLD_CODE" ColumnName="OLD_CODE"/>', "")
+    form = form.replace("NUMBER_PART", "NEXT_PART").replace("number_part", "next_part")
+    project.write("tiny_fmb.xml", form)
+    project.write("schema.sql", SMALL_SCHEMA.replace(", bin_no NUMBER", ""))
+    project.compile()
+    project.write("partlib.pld", SMALL_LIBRARY)
+    return project.compile()
+
+
+@pytest.mark.parametrize("note", CLAIMS)
+def test_only_what_can_be_checked_is_a_contradiction(changed, note):
+    names = read_state(opened(changed.master)).names
+    found = find_contradictions([("x.md", Document("x.md", note))], changed.evidence, names)
+    assert list(dict.fromkeys(each.claim for each in found)) == CLAIMS[note]
+
+
+def test_a_conflict_is_recorded_until_the_note_is_mended(small):
+    child = small.package.documents[2]
+    append(child, "PART.OLD_CODE is typed by hand.")
+    assert not small.compile().changed
+    edit(small.bundle / "tiny_fmb.xml", "OLD_CODE", "NEW_CODE")
+    package = small.compile()
+    assert read(child).endswith("PART.OLD_CODE is typed by hand.\n")
+    (conflict,) = package.evidence.facts(Conflict)
+    assert conflict.subject == "A note names the item PART.OLD_CODE"
+    assert child.name in region(package.master, "open-questions")
+    assert small.codes == ["note-conflict"]
+    assert not small.compile().changed
+    edit(child, "PART.OLD_CODE is", "PART.NEW_CODE is")
+    assert small.compile().evidence.facts(Conflict) == []
+    assert [row[5] for row in table_rows(region(package.master, "incremental-history"))] == [
+        "",
+        "1",
+        "",
+    ]
+
+
+def test_what_left_with_its_source_is_unknown_and_not_gone(small):
+    small.write("partlib.pld", SMALL_LIBRARY)
+    small.write("schema.sql", SMALL_SCHEMA)
+    append(small.compile().master, "CHECK_PART reads PARTS.BIN_NO.")
+    (small.bundle / "partlib.pld").unlink()
+    (small.bundle / "schema.sql").unlink()
+    small.compile()
+    assert small.codes == []

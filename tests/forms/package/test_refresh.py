@@ -1,0 +1,165 @@
+import codecs
+
+import pytest
+
+from assay.core.diagnostics import AssayError
+from assay.forms import check_package
+from tests.forms.package.bundles import (
+    FORM,
+    SCREENSHOT,
+    SMALL_LIBRARY,
+    Project,
+    append,
+    edit,
+    opened,
+    outside,
+    read,
+    region,
+    small_project,
+    table_rows,
+)
+
+START = '<!-- oracle-evidence:start key="lookups" -->'
+END = '<!-- oracle-evidence:end key="lookups" -->'
+EDITORS = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "bom and crlf": lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "mixed line ends": lambda text: text.replace("\n\n", "\r\n\n").encode(),
+    "no last line end": lambda text: text.rstrip().encode(),
+    "a stray byte": lambda text: text.encode() + b"caf\xe9  \t\n",
+}
+
+
+@pytest.mark.parametrize("editor", EDITORS)
+def test_every_byte_outside_the_regions_stays(small, editor):
+    documents = small.package.documents
+    for path in documents:
+        path.write_bytes(EDITORS[editor](read(path) + "\nGeprüft: | `x` <b>\n"))
+    before = [(path.read_bytes()[:6], outside(path)) for path in documents]
+    assert not small.compile().changed
+    small.write("partlib.pld", SMALL_LIBRARY)
+    assert small.compile().changed
+    assert [(path.read_bytes()[:6], outside(path)) for path in documents] == before
+    assert small.codes == []
+    assert "Checked" in region(documents[0], "messages")
+    assert check_package(documents[0]).status == "passed"
+
+
+def test_keys_that_people_add_to_the_front_matter_stay(small):
+    master = small.package.master
+    edit(master, "module_id:", "reviewer: Ana  # until May\nmodule_id:")
+    small.write("partlib.pld", SMALL_LIBRARY)
+    run_id = small.compile().evidence.run.run_id
+    assert "reviewer: Ana  # until May\n" in read(master)
+    assert opened(master).front["extraction_run_id"] == run_id
+    assert opened(master).front["extraction_mode"] == "refresh"
+
+
+def test_a_new_title_refreshes_the_same_files(small):
+    names = set(small.files())
+    append(small.package.master, "A note.")
+    edit(small.bundle / "tiny_fmb.xml", 'Title="Parts"', 'Title="Spares"')
+    text = read(small.compile().master)
+    assert set(small.files()) == names
+    assert "\n# Spares — Legacy Evidence Specification\n" in text
+    assert text.endswith("A note.\n")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "named"),
+    [
+        (END + "\n", "", "damaged-marker", START),
+        (START + "\n", "", "damaged-marker", END),
+        (START, START.replace("start", "strat"), "damaged-marker", "strat"),
+        (END, f"{END} note", "damaged-marker", END),
+        (END, f"{END}\n{START} \n{END}", "damaged-marker", START + " "),
+        (END, f"```\n{END}", "damaged-marker", START),
+        ('key="lookups"', 'key="other"', "missing-marker", 'end key="delete-save-dependencies"'),
+        ("\nextraction_mode: fresh", "", "damaged-front-matter", "---"),
+        ("base64:\n", "base64:\nAAAA", "damaged-history", 'start key="package-state"'),
+    ],
+)
+def test_damage_stops_the_run_names_the_line_and_changes_nothing(small, old, new, code, named):
+    edit(small.package.master, old, new)
+    small.write("partlib.pld", SMALL_LIBRARY)
+    before = small.files()
+    with pytest.raises(AssayError) as raised:
+        small.compile(evidence=small.out / "evidence.json")
+    (problem,) = raised.value.diagnostics
+    assert problem.code == code
+    assert named in read(small.package.master).split("\n")[problem.line - 1]
+    assert small.files() == before
+
+
+@pytest.mark.parametrize("index", [1, 2, 3])
+def test_a_damaged_child_stops_the_run_too(small, index):
+    edit(small.package.documents[index], '<!-- oracle-evidence:end key="title" -->', "")
+    before = small.files()
+    with pytest.raises(AssayError, match="damaged-marker"):
+        small.compile()
+    assert small.files() == before
+
+
+def test_an_edit_inside_a_region_is_saved_and_then_replaced(small):
+    before = small.files()
+    edit(small.package.master, END, f"Ask Ana about this.\n{END}")
+    small.compile()
+    (saved,) = set(small.files()) - set(before)
+    assert b"Ask Ana about this." in small.files()[saved]
+    assert small.files().items() > before.items()
+    assert small.codes == ["edits-saved"]
+    assert not small.compile().changed
+
+
+def test_a_deleted_child_comes_back_and_the_history_stays(small):
+    small.write("partlib.pld", SMALL_LIBRARY)
+    documents, before = small.compile().documents, small.files()
+    documents[2].unlink()
+    small.compile()
+    assert small.files() == before
+
+
+def test_emptying_the_state_starts_a_new_history(small):
+    small.write("partlib.pld", SMALL_LIBRARY)
+    master = small.compile().master
+    edit(master, region(master, "package-state"), "")
+    small.compile()
+    assert small.codes == ["history-restarted"]
+    assert len(table_rows(region(master, "incremental-history"))) == 1
+
+
+def test_nothing_is_written_when_nothing_changed_even_after_a_move(tmp_path, monkeypatch):
+    first = Project(tmp_path / "here", FORM, SCREENSHOT)
+    first.compile(evidence=first.out / "evidence.json")
+    moved = Project(first.folder.rename(tmp_path / "far away"))
+    stamps = {path: path.stat().st_mtime_ns for path in moved.out.rglob("*")}
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1")
+    assert not moved.compile(evidence=moved.out / "evidence.json").changed
+    assert {path: path.stat().st_mtime_ns for path in moved.out.rglob("*")} == stamps
+
+
+def test_output_inside_the_bundle_is_never_read_as_input(tmp_path):
+    project = small_project(tmp_path)
+    project.out = project.bundle
+    project.compile(evidence=project.bundle / "evidence.json")
+    assert not project.compile(evidence=project.bundle / "evidence.json").changed
+    supplied = [s for s in project.package.evidence.sources if s.availability == "supplied"]
+    assert [source.relative_path for source in supplied] == ["tiny_fmb.xml"]
+
+
+def test_the_evidence_never_replaces_an_input_or_a_document(small):
+    kept = small.folder / "evidence.json"
+    small.compile(evidence=kept)
+    for target in (small.bundle / "tiny_fmb.xml", small.package.master, kept):
+        before = target.read_bytes()
+        with pytest.raises(AssayError, match="output-is-input"):
+            small.compile(evidence=target, previous_evidence=kept)
+        assert target.read_bytes() == before
+
+
+def test_someone_elses_file_of_the_same_name_is_left_alone(small):
+    small.package.master.write_text("My own specification.\n")
+    with pytest.raises(AssayError, match="missing-marker"):
+        small.compile()
+    assert read(small.package.master) == "My own specification.\n"
