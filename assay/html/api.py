@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from assay.core.diagnostics import StrPath, Warn, ignore
-from assay.html.dom import collector_paused, read_document
+from assay.html.dom import collector_paused
 from assay.html.graph import Graph, build_graph
 from assay.html.options import make_options
-from assay.html.structure import analyse
+from assay.html.reading import read_structure
 from assay.html.structure.analysis import DEFAULT_THRESHOLD
 
 
@@ -28,7 +28,7 @@ def infer(
     """
     options = make_options(template_id, confidence_threshold, compare, entities, warn)
     with collector_paused():
-        return build_graph(analyse(read_document(report, warn), options))
+        return build_graph(read_structure(report, options, warn))
 
 
 def review(
@@ -50,6 +50,6 @@ def review(
 
     options = make_options(template_id, confidence_threshold, compare, entities, warn)
     with collector_paused():
-        structure = analyse(read_document(report, warn), options)
+        structure = read_structure(report, options, warn)
         decided = {} if decisions is None else read_decisions(decisions, structure, warn)
         return render_review(structure, options.compare, decided)

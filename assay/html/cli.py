@@ -12,12 +12,13 @@ from contextlib import contextmanager
 from assay.core.commands import add_command, add_commands, new_parser
 from assay.core.diagnostics import AssayError, printable, report
 from assay.core.output import STDOUT, refuse_overwrite, write_output
-from assay.html.dom import collector_paused, read_document
+from assay.html.dom import collector_paused
 from assay.html.graph import build_graph, summarise, write_graph
 from assay.html.options import add_decisions_option, add_infer_options, option_files, options_from
 from assay.html.paths import PathGuard
+from assay.html.reading import read_structure
 from assay.html.reissue.commands import add_reissue_commands
-from assay.html.structure import Options, Structure, analyse
+from assay.html.structure import Options, Structure
 from assay.html.structure.rules import CLASSES
 
 _INFER_EXAMPLE = "assay html infer --in examples/html/report.html --out out/report.rsg.json"
@@ -82,7 +83,7 @@ def _infer(args: argparse.Namespace) -> int:
     try:
         with _no_collecting():
             options = _checked_options(args)
-            structure = analyse(read_document(args.report, report), options)
+            structure = read_structure(args.report, options, report)
             write_graph(build_graph(structure), args.out)
     except AssayError as failure:
         if args.format == "json":
@@ -105,7 +106,7 @@ def _review(args: argparse.Namespace) -> int:
     resumed = args.decisions is not None
     options = _checked_options(args, *([args.decisions] if resumed else []))
     with _no_collecting():
-        structure = analyse(read_document(args.report, report), options)
+        structure = read_structure(args.report, options, report)
         decided = read_decisions(args.decisions, structure, report) if resumed else {}
         write_output(args.out, render_review(structure, options.compare, decided))
     if args.out != STDOUT:

@@ -92,8 +92,9 @@ def test_decisions_are_saved_and_taken_up_again(page, show, work):
     frame = show()
     assert press(page, "nf") == "#notes > h2:nth-of-type(2)"
     assert press(page, "su") == "#notes > h2:nth-of-type(2)"
-    press(page, "p")
-    page.click("text=Also make 2 nodes with the same rule frozen")
+    assert press(page, "f") == "#notes > h2:nth-of-type(3)"
+    assert page.text_content("#alike") == "Also frozen: 1 node of rule reference A"
+    assert press(page, "a") == "finding"
     assert page.text_content("#progress-text") == "3 of 4 doubts decided"
     frame.locator("#logo").click()
     assert page.is_disabled("#choices [data-class=surgical]")

@@ -31,11 +31,8 @@ def find_card_parts(page: Page, in_tables: set[int]) -> dict[int, Part]:
     """What each text that is not data-shaped is to the cards that hold it."""
     parts: dict[int, Part] = {}
     for cards in _card_sets(page, in_tables):
-        if _are_tiles(page, cards):
-            for worded in cards.values():
-                parts.update({i: Part.CAPTION for i in worded if parts.get(i) is not Part.LABEL})
-            continue
-        for index, part in _record_parts(page, list(cards.values())):
+        read = _tile_parts if _are_tiles(page, cards) else _record_parts
+        for index, part in read(page, list(cards.values())):
             if parts.get(index) is not Part.LABEL:
                 parts[index] = part
     return parts
@@ -85,6 +82,16 @@ def _are_tiles(page: Page, cards: dict[int, list[int]]) -> bool:
         return False
     ranked = sum(len(row) for row in rows.values() if len(row) > 4 and wording.is_ranking(row))
     return max(map(len, rows.values())) <= _MAX_TILES and ranked * 2 < len(cards)
+
+
+def _tile_parts(page: Page, tiles: list[list[int]]) -> Iterator[tuple[int, Part]]:
+    """Words are a caption, unless they stand in place of the figure that other tiles have."""
+    places = Counter(n for worded in tiles for n, index in enumerate(worded) if page.shaped[index])
+    for worded in tiles:
+        has_figure = any(page.shaped[index] for index in worded)
+        for place, index in enumerate(worded):
+            is_value = not has_figure and places[place] * 2 > len(tiles)
+            yield index, Part.DATA if is_value else Part.CAPTION
 
 
 def _record_parts(page: Page, cards: list[list[int]]) -> Iterator[tuple[int, Part]]:

@@ -21,7 +21,10 @@ def find_commentary(page: Page, runs: list[Run]) -> set[int]:
     found: set[int] = set()
     small_print = page.worded_below(*_SMALL_PRINT)
     for heading, section in _sections(page, runs):
-        passages = [run for run in section if run[0] not in small_print and _is_passage(page, run)]
+        section = [run for run in section if run[0] not in small_print]
+        if wording.heads_ranking(heading):
+            found.update(*(run for run in section if _is_item(page, run)))
+        passages = [run for run in section if _is_passage(page, run)]
         news = sum(_is_news(page, run) for run in passages)
         if wording.heads_commentary(heading) or news * 2 > max(len(passages), 2):
             found.update(*passages)
@@ -59,21 +62,30 @@ def _is_heading(page: Page, run: Run) -> bool:
     return (bold and short) or page.tags[page.block_of(first)] in HEADINGS
 
 
+def _is_item(page: Page, run: Run) -> bool:
+    """Whether it is a list item, and not a tile, whose texts all stand in children of the item."""
+    first = run[0]
+    return page.tags[first] == "li" or (len(run) == 1 and page.tags[page.parents[first]] == "li")
+
+
+def _is_headline(page: Page, run: Run) -> bool:
+    """Whether it is a list item that links to something elsewhere by its title."""
+    address = page.elements[run[0]].attrs.get("href", "#")
+    return address[:1] != "#" and page.texts[run[0]].count(" ") > 3 and _is_item(page, run)
+
+
 def _is_passage(page: Page, run: Run) -> bool:
-    """Whether it is a sentence, or a list item of several words that is no link or tile."""
     texts = [page.texts[index] for index in run if page.tags[index] != "a"]
     if not texts or wording.is_boilerplate(texts[0]):
-        return False
-    is_item = page.tags[run[0]] == "li" or (
-        len(run) == 1 and page.tags[page.parents[run[0]]] == "li"
-    )
-    return (is_item and texts[0].count(" ") > 1) or any(map(wording.is_sentence, texts))
+        return _is_headline(page, run)
+    return (_is_item(page, run) and texts[0].count(" ") > 1) or any(map(wording.is_sentence, texts))
 
 
 def _is_news(page: Page, run: Run) -> bool:
-    return wording.is_deed(page.texts[run[0]]) or any(
-        not page.is_reference(page.texts[i])
-        if page.shaped[i]
-        else wording.is_finding(page.texts[i])
-        for i in run
+    figures = (page.texts[index] for index in run if page.shaped[index])
+    return (
+        wording.is_deed(page.texts[run[0]])
+        or _is_headline(page, run)
+        or not all(map(page.is_reference, figures))
+        or any(wording.is_finding(page.texts[index]) for index in run)
     )

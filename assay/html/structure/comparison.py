@@ -25,7 +25,7 @@ _NAMING = frozenset(
 _LINKS = ("href", "src")
 _LISTS = frozenset({"table", "thead", "tbody", "tfoot", "ul", "ol", "dl", "select"})
 _COLUMN_RULES = ("record-label", "cell-text")
-_KEPT_RULES = ("xbrl-fact", "cell-blank", "field-value", "status")
+_KEPT_RULES = ("xbrl-fact", "cell-blank", "status")
 
 
 class Comparison:
@@ -131,10 +131,10 @@ def _confirmed(page: Page, index: int, before: Verdict) -> Verdict:
 
 
 def _slots(page: Page, verdicts: list[Verdict], tables: list[Table]) -> dict[int, Hashable]:
-    """For texts that are one of many, what they have in common: a column, or a place on a card."""
+    """For texts that are one of many, what they have in common: a column, or a look."""
     slots: dict[int, Hashable] = {}
     for index in page.worded:
-        if verdicts[index].rule in ("card-text", "card-prose"):
+        if verdicts[index].rule in ("card-text", "card-prose", "field-value"):
             slots[index] = (look(page, index), look(page, page.parents[index]))
     for table in tables:
         for cell in (cell for row in table.rows for cell in row.cells):

@@ -27,7 +27,9 @@ _NUMBER = r"""["']?-?\d[\d.]{0,30}["']?"""
 _SERIES = re.compile(
     rf"""\[ ?(?:(?:{_NUMBER}|null|"[^"]{{0,80}}"|'[^']{{0,80}}') ?, ?){{1,500}}{_NUMBER} ?[,\]]"""
     rf"""|\[ ?{_NUMBER} ?, ?["']|"[^"\n]{{1,60}}" ?: ?\[? ?{_NUMBER} ?[,}}\]]"""
+    r"""|\[ ?(?:\[ ?["']|\{ ?["']?\w{1,40}["']? ?: ?["'\d-])"""
 )
+_CSS_TEXT = re.compile(r"""content ?: ?["']([^"'\\]{1,200})["']""")
 _BLOB = re.compile(r"""["'`>][A-Za-z0-9+/=]{200}""")
 _NAMED_FIGURE = re.compile(r"""([\w$]{2,40})["']? ?[:=] ?(-?\d[\d.]{0,30})""")
 _SETTING = re.compile(
@@ -53,6 +55,9 @@ def find_constructed(page: Page) -> dict[int, Verdict]:
     for index, code in page.code.items():
         if _holds_data(page, page.elements[index], code):
             found[index] = verdict("embedded-data", "metadata")
+    for template, content in page.document.templates.items():
+        if template.index >= 0 and _shows_data(page, content):
+            found[template.index] = verdict("embedded-data", "metadata")
     chart_end = 0
     for index in page.tagged("svg"):
         if index >= chart_end and not _is_icon(page, index):
@@ -94,7 +99,7 @@ def _picture_role(attrs: Mapping[str, str]) -> str:
 
 def _holds_data(page: Page, element: Element, code: str) -> bool:
     if element.tag == "style":
-        return _has_data_uri(code)
+        return _has_data_uri(code) or any(map(page.is_data_shaped, _CSS_TEXT.findall(code)))
     if not _PROGRAM_TYPE.match(element.attrs.get("type", "").strip()):
         return True
     if _BLOB.search(code):
@@ -104,6 +109,12 @@ def _holds_data(page: Page, element: Element, code: str) -> bool:
     # A published library has tables of its own, which are not the report's unless they outweigh it.
     series = sum(map(len, _SERIES.findall(code)))
     return series * 10 > len(code) if _LICENCE.search(code, 0, 1000) else series > 0
+
+
+def _shows_data(page: Page, content: Element) -> bool:
+    """A template's content has no nodes of its own, so the template answers for it."""
+    elements = (node for node in content.walk() if isinstance(node, Element))
+    return page.is_data_shaped(content.text) or any(map(_by_start_tag, elements))
 
 
 def _names_figure(page: Page, code: str) -> bool:
@@ -125,7 +136,9 @@ def _is_icon(page: Page, index: int) -> bool:
     attrs = page.elements[index].attrs
     parts = page.tags[index + 1 : page.ends[index]]
     naming = " ".join(attrs.get(name, "") for name in ("class", "id", "aria-label"))
-    if "text" in parts or "image" in parts or _CHART_WORD.search(naming):
+    # A ring gauge is as small as an icon, and draws its value as the length of a dash.
+    is_gauge = any("stroke-dasharray" in e.attrs for e in page.elements[index : page.ends[index]])
+    if "text" in parts or "image" in parts or is_gauge or _CHART_WORD.search(naming):
         return False
     if "symbol" in parts or set(parts) == {"use"} or _ICON_WORD.search(naming):
         return True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 
 from assay.html.dom import Text
@@ -15,6 +16,8 @@ from assay.html.structure.rules import Verdict, verdict
 ROLE_BY_TAG = {**dict.fromkeys(HEADINGS, "heading"), "title": "metadata", "meta": "metadata"}
 _STRESS = frozenset({"b", "strong", "em", "i", "mark", "code", "span"})
 _CONTROLS = ("nav", "button", "label", "kbd", "select", "noscript")
+_VALUE_CLASS = re.compile(r"(?<![a-z])(?:value|val|badge|status|pill|chip|severity)(?!\S)", re.I)
+_MAX_VALUE_CHARS = 200  # A longer one, such as a table set as plain text, is rewritten whole.
 _MAX_NAME_SPACES = 4  # A text with more is a phrase.
 
 
@@ -47,7 +50,7 @@ class Flow:
         sentence = wording.is_sentence(text)
         if page.is_reference(text):
             return verdict("reference", role or ("narrative" if sentence else "static-chrome"))
-        if sentence and not role:
+        if (sentence or len(text) > _MAX_VALUE_CHARS) and not role:
             return verdict("prose", "narrative")
         if names_period(page, text):
             return verdict("period", "metadata" if role == "metadata" else "period-label")
@@ -78,7 +81,7 @@ class Flow:
             return verdict("finding", role)
         if role or not wording.count_letters(text[:80]):
             return verdict("chrome", plain)
-        if index in self._after_label or wording.is_field(text):
+        if index in self._after_label or wording.is_field(text) or self._is_styled_as_value(index):
             return verdict("field-value", "kpi-value")
         if self._leads_within(index):
             return verdict("chrome")
@@ -98,6 +101,11 @@ class Flow:
         if stressed and wording.is_finding(page.texts[block][:400]):
             return verdict("stressed", "kpi-value")
         return verdict("chrome", "narrative" if sentence else "static-chrome")
+
+    def _is_styled_as_value(self, index: int) -> bool:
+        names = self._page.elements[index].attrs.get("class", "")
+        is_short = self._page.texts[index].count(" ") < _MAX_NAME_SPACES
+        return is_short and bool(_VALUE_CLASS.search(names))
 
     def _leads_within(self, index: int) -> bool:
         """Whether it is a link to another place in the report."""

@@ -34,7 +34,7 @@ _SETTINGS_META = re.compile(
     re.I,
 )
 _SWITCHES = ("checkbox", "radio", "color", "range")
-_MARKUP = re.compile(r"\[(?:if [^\]]{0,80}|endif)\]>?|<[^<>]{0,2000}>|\{[^{}]{0,4000}\}")
+_MARKUP = re.compile(r"\[(?:if [^\]]{0,80}|endif)\]>?|<[^<>]*>|\{[^{}]*\}|^\?.*")
 _ADDRESS = re.compile(r"\b(?:https?|ftp)://\S+")
 _DATED_LINK = re.compile(r"(?<![\da-f])20\d\d(?:[-_/]?[01]\d|[-_]?[QqHW]\d)|[Qq][1-4][-_]?20\d\d")
 
@@ -76,7 +76,7 @@ def find_hidden(page: Page) -> dict[int, tuple[str, ...]]:
         if names := finder.attributes(page.elements[group[0]]):
             found.update(dict.fromkeys(group, names))
     for index, comments in page.comments.items():
-        if any(page.is_data_shaped(comment_text(c.data)) for c in comments if c.data[:1] != "?"):
+        if any(page.is_data_shaped(comment_text(c.data)) for c in comments):
             found[index] = (*found.get(index, ()), COMMENT)
     return dict(sorted(found.items()))
 

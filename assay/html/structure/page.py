@@ -23,6 +23,7 @@ class Outline:
     """The shape and the words of a document. The content of scripts and styles is `code`."""
 
     def __init__(self, document: Document) -> None:
+        self.document = document
         self.elements = elements = document.elements
         self.tags = [element.tag for element in elements]
         self.parents = [element.parent.index if element.parent else -1 for element in elements]

@@ -51,7 +51,7 @@ INFERENCE = {
     "caption": Rule(FROZEN, 0.8, "It is the caption of a value."),
     "card-label": Rule(FROZEN, 0.8, "It reads the same on each of a set of cards."),
     "card-text": Rule(SURGICAL, 0.7, "It differs from card to card in a set of records."),
-    "field-value": Rule(SURGICAL, 0.65, "It is the value that follows a label."),
+    "field-value": Rule(SURGICAL, 0.65, "It follows a label, or is styled as a value."),
     "status": Rule(SURGICAL, 0.65, "It states a status."),
     "prose": Rule(REGENERATE, 0.8, "It is prose that quotes figures."),
     "prose-around": Rule(REGENERATE, 0.7, "It is part of a passage that quotes figures."),

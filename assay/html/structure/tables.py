@@ -242,24 +242,25 @@ def _lists_records(rows: list[Row], names: dict[int, str]) -> bool:
     labels = [row.cells[0].text for row in labelled]
     if not labels or wording.is_lead_in(labels[0]):
         return False
-    if _is_ranked(rows) or (len(labels) > 3 and len(set(labels)) * 2 <= len(labels)):
-        return True
     name = names.get(labelled[0].cells[0].column, "")
-    if wording.names_any(name, RECORD_NOUNS):
+    names_things = bool(name) and not wording.names_any(name, LINE_NOUNS)
+    if _is_ranked(rows, least=3 if names_things else 4) or wording.names_any(name, RECORD_NOUNS):
+        return True
+    if len(labels) > 3 and len(set(labels)) * 2 <= len(labels):
         return True
     if len(labels) > 3 and labels in (sorted(labels), sorted(labels, key=str.lower)):
         return False
     if sum(map(wording.is_identifier, labels)) * 2 > len(labels):
         return True
     described = sum(len([c for c in row.cells if c.kind is Kind.WORDS]) > 2 for row in labelled)
-    return bool(name) and described * 2 > len(labels) and not wording.names_any(name, LINE_NOUNS)
+    return names_things and described * 2 > len(labels)
 
 
-def _is_ranked(rows: list[Row]) -> bool:
+def _is_ranked(rows: list[Row], least: int) -> bool:
     columns: dict[int, list[str]] = defaultdict(list)
     for row in rows:
         for position, cell in enumerate([c for c in row.cells if c.kind is not Kind.MARK]):
             if cell.kind is Kind.FIGURE:
                 columns[position].append(cell.text)
     full = (texts for texts in columns.values() if len(texts) * 4 >= len(rows) * 3)
-    return any(map(wording.is_ranking, full))
+    return any(wording.is_ranking(texts, least) for texts in full)

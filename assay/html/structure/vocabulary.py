@@ -72,6 +72,7 @@ BOILERPLATE = tuple(
         in_millions in_thousands"""
     )
 )
+RANKING = ("top ", "top-", "most ", "best ", "worst ", "latest ", "recent ", "new ", "upcoming ")
 # Parts of headings over text that is written afresh for each issue.
 COMMENTARY = (
     r"summary|highlight|lowlight|outlook|commentary|finding|conclusion|next (?:step|week|month)"

@@ -106,6 +106,10 @@ def heads_commentary(text: str) -> bool:
     return bool(_COMMENTARY.search(text.lower()))
 
 
+def heads_ranking(text: str) -> bool:
+    return text.lower().startswith(vocabulary.RANKING)
+
+
 def without_references(text: str) -> str:
     """The text less numberings and citations, such as `2.1`, `Figure 3` and `Rule 12b-2`."""
     return _REFERENCE.sub(" ", text)
@@ -122,8 +126,8 @@ def rough_value(text: str) -> float | None:
     return -value if text[0] in "-−(" else value
 
 
-def is_ranking(texts: list[str]) -> bool:
-    """Whether figures stand in an order that chance would seldom give."""
+def is_ranking(texts: list[str], least: int = 4) -> bool:
+    """Whether at least `least` different figures fall in order, or five rise."""
     values: list[float] = []
     falling = rising = True
     for value in map(rough_value, texts):
@@ -134,4 +138,4 @@ def is_ranking(texts: list[str]) -> bool:
             if not (falling or rising):
                 return False
         values.append(value)
-    return len(set(values)) >= (4 if falling else 5)
+    return len(set(values)) >= (least if falling else 5)

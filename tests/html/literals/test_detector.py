@@ -19,9 +19,9 @@ BY_KIND = {
     "known-entity": """Q4'24|1H25|FY2024-25|2024/25|T3 2025|3e trimestre|1. Quartal|first half|W12
         |2025-W10|semaine 5|上半期|令和6年度|第一季度|1분기|1-й квартал|Q1FY25|YTD 2025|Sprint 14""",
 }
-PLAIN = """Year to date|We may march|Second opinion|Third party|One-off items|H2O|CO₂ emissions|Web3
-    |(In millions, except per share)|€m|% change|IPv6|3D printing|km/h|第三者|十分|九州|単位：百万円
-    |млн руб.|in Mio. €|Due date|Jan Novak|Des Moines|p95"""
+PLAIN = """Year to date|We may march|Second opinion|Third party|One-off items|H2O|CO₂ emissions
+    |Web3|(In millions, except per share)|€m|% change|IPv6|3D printing|km/h|第三者|十分|九州
+    |単位：百万円|млн руб.|in Mio. €|Due date|Jan Novak|Des Moines|p95"""
 
 
 def split(texts):

@@ -21,6 +21,8 @@ from tests.html.reports import classes, verdicts
         ("<dl><dt>Owner<dd>{}</dl>", "Finance", "kpi-value", "surgical"),
         ("<span>{}</span>", "At risk", "kpi-value", "surgical"),
         ("<span>{}</span>", "★★☆", "kpi-value", "surgical"),
+        ('<div class="kpi-value">{}</div>', "Billing", "kpi-value", "surgical"),
+        ('<div class="status-label">{}</div>', "Health", "static-chrome", "frozen"),
         ("<button>{}</button>", "Done", "static-chrome", "frozen"),
         ("<p><i>{}</i> <b>4%</b></p>", "▲", "kpi-value", "surgical"),
         (
@@ -48,6 +50,20 @@ def cards(template, *rows):
 def test_tiles_keep_their_captions():
     source = cards("<span>{}</span><b>{}</b>", "Revenue|$12m", "Margin|41%", "Orders|18,240")
     assert classes(source, "Margin", "41%") == ["frozen", "surgical"]
+
+
+def test_a_tile_may_have_a_word_for_its_value():
+    source = cards("<span>{}</span><b>{}</b>", "Revenue|$12m", "Margin|41%", "Main shop|Oslo")
+    assert classes(source, "Main shop", "Oslo") == ["frozen", "surgical"]
+
+
+def test_a_list_of_leaders_or_headlines_is_a_doubt_and_a_table_of_contents_is_not():
+    def links(start):
+        return "".join(f"<li><a href={start}{n}>How to run the shop {n}</a>" for n in "abc")
+
+    assert classes("<h2>Top sellers</h2><ol><li>Mocha<li>Chai</ol>", "Chai") == ["needs-review"]
+    assert classes(links("/"), "How to run the shop b") == ["needs-review"]
+    assert classes(links("#"), "How to run the shop b") == ["frozen"]
 
 
 def test_a_ranked_list_of_cards_does_not():

@@ -27,9 +27,15 @@ CONSTRUCTED = [
     '<script {} type="application/json">{{}}</script>',
     "<script {}>draw([12, 14.5, 9])</script>",
     "<script {}>var revenue = 4821300</script>",
+    "<script {}>list([{{ shop: 'Oslo', state: 'open' }}])</script>",
+    '<svg {} viewBox="0 0 36 36"><path stroke-dasharray="73, 100" d="M0 0"/></svg>',
+    "<style {}>h1::after {{ content: 'Q1 2025' }}</style>",
+    "<template {}><p>$1,200</p></template>",
     "<script {}>label('Q1 2025')</script>",
 ]
 PLAIN = [
+    "<template {}><tr><td>Name</td></tr></template>",
+    "<style {}>i::before {{ content: '\\f101' }}</style>",
     "<script {}>setTimeout(function () {{ box.style.width = '100%' }}, 300)</script>",
     '<script {} src="lib-1.12.js"></script>',
     "<style {}>p {{ margin: 12px 50% }}</style>",

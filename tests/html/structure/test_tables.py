@@ -18,6 +18,7 @@ def test_a_statement_keeps_its_headers_and_labels(header):
     "rows",
     [
         ("Area|Sales", "Oslo|9,100", "Bern|7,300", "Lyon|950", "Riga|12"),  # A ranking.
+        ("Area|Sales", "Oslo|90", "Bern|73", "Lyon|9"),
         ("Top customers|Sales", "Oslo|3", "Bern|70", "Lyon|9"),
         ("Office|Lead|Stage|Value", "Oslo|Ana|Won|3", "Bern|Li|Lost|70"),
         ("Source|Hits", "Oslo|3", "b.example.org|70", "a.example.org|9"),

@@ -1,4 +1,6 @@
 
+const LITERALS_SHOWN = 8;
+
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -56,7 +58,9 @@ function literalBadges(finding) {
   const literals = finding.quotes
     .filter(({ label }) => label !== "other period")
     .flatMap(({ runs }) => runs.filter(Array.isArray));
-  const badges = literals.map(([text, kind]) => make("span", { className: "badge" }, `${kind} `, make("b", {}, text)));
+  const badge = ([text, kind]) => make("span", { className: "badge" }, `${kind} `, make("b", {}, text));
+  const badges = literals.slice(0, LITERALS_SHOWN).map(badge);
+  if (literals.length > badges.length) badges.push(`and ${literals.length - badges.length} more, marked above`);
   return badges.length ? badges : ["none"];
 }
 

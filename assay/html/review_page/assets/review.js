@@ -19,7 +19,7 @@ const lists = Object.fromEntries(
 );
 const decisions = new Map(data.decisions.map(([index, chosen]) => [findings[index], chosen]));
 const undoSteps = [];
-const state = { list: DOUBT, firstRow: 0, selected: null, visible: true, saved: decisionsFile() };
+const state = { list: DOUBT, firstRow: 0, selected: null, last: null, visible: true, saved: decisionsFile() };
 
 function classOf(finding) {
   return decisions.get(finding) ?? finding.verdict.class;
@@ -39,16 +39,21 @@ function decide(chosen, targets) {
   const changed = targets.filter((finding) => classOf(finding) !== chosen && mayBe(finding, chosen));
   if (changed.length) undoSteps.push(changed.map((finding) => [finding, classOf(finding)]));
   for (const finding of changed) setClass(finding, chosen);
+  state.last = targets[0];
   render();
 }
 
-/** Class the selected node from the keyboard, and go on to the next doubt if it was one. */
+/** Class the selected node from the keyboard, which also moves on. */
 function decideAndAdvance(chosen) {
-  const finding = state.selected;
-  if (!finding) return;
-  decide(chosen, [finding]);
-  if (finding.verdict.class === DOUBT && classOf(finding) !== DOUBT) {
-    step(1, lists[DOUBT].filter((other) => classOf(other) === DOUBT));
+  if (!state.selected) return;
+  decide(chosen, [state.selected]);
+  advance();
+}
+
+/** From a doubt that is decided, go to the next that is not. */
+function advance() {
+  if (state.selected?.verdict.class === DOUBT && decisions.has(state.selected)) {
+    step(1, lists[DOUBT].filter((other) => !decisions.has(other)));
   }
 }
 
@@ -59,15 +64,25 @@ function undo() {
   select(earlier[0][0], true);
 }
 
-/** The undecided nodes that the same rule classed, with the same text if any others have it. */
-function alike(finding) {
-  const sameRule = lists[finding.verdict.class].filter(
-    (other) => other.verdict.rule === finding.verdict.rule && !decisions.has(other),
-  );
-  const snippet = finding.snippet;
-  const sameText = finding.quotes.length ? sameRule.filter((other) => other.snippet === snippet) : [];
-  if (sameText.length || finding.verdict.class !== DOUBT) return { others: sameText, by: "the same text" };
-  return { others: sameRule, by: "the same rule" };
+/** The last decision, offered for the undecided nodes with its text or, among doubts, its rule. */
+function offer() {
+  const { last } = state;
+  if (!decisions.has(last)) return null;
+  const { rule, class: inferred } = last.verdict;
+  const sameRule = lists[inferred].filter((other) => other.verdict.rule === rule && !decisions.has(other));
+  const { snippet } = last;
+  const sameText = last.quotes.length ? sameRule.filter((other) => other.snippet === snippet) : [];
+  const byRule = inferred === DOUBT && !sameText.length;
+  const others = byRule ? sameRule : sameText;
+  const like = byRule ? `of rule ${rule}` : `reading “${snippet.slice(0, 24)}${snippet.length > 24 ? "…" : ""}”`;
+  return others.length ? { others, like, chosen: classOf(last) } : null;
+}
+
+function acceptOffer() {
+  const offered = offer();
+  if (!offered) return;
+  decide(offered.chosen, offered.others);
+  advance();
 }
 
 function step(direction, list = lists[state.list]) {
@@ -119,12 +134,12 @@ function renderChoices(finding) {
     chosen === "frozen" && mayHoldData && "It may hold data, and will carry over to every period on your word.",
   ].filter(Boolean);
   Object.assign(byId("note"), { hidden: !notes.length, textContent: notes.join(" ") });
-  const { others, by } = decisions.has(finding) ? alike(finding) : { others: [] };
-  Object.assign(byId("alike"), {
-    hidden: !others.length,
-    textContent: `Also make ${plural(others.length, "node")} with ${by} ${chosen}`,
-    onclick: () => decide(chosen, others),
-  });
+  const offered = offer();
+  byId("alike").hidden = !offered;
+  if (offered) {
+    const text = `Also ${offered.chosen}: ${plural(offered.others.length, "node")} ${offered.like} `;
+    byId("alike").replaceChildren(text, make("kbd", {}, "A"));
+  }
 }
 
 function renderQueue() {
@@ -177,6 +192,7 @@ const KEYS = {
   p: () => step(-1),
   k: () => step(-1),
   arrowleft: () => step(-1),
+  a: acceptOffer,
   u: undo,
   t: () => byId("tint").click(),
   escape: () => select(null),
@@ -204,8 +220,9 @@ function addClassControls(name, { key, meaning }) {
 
 function start() {
   byId("name").textContent = document.title;
-  const title = findings.find((finding) => finding.tag === "title" && finding.worded)?.snippet;
-  byId("about").textContent = [title?.slice(0, 80), data.period, plural(findings.length, "element")]
+  const title = findings.find((finding) => finding.tag === "title" && finding.worded)?.snippet.slice(0, 80);
+  const period = title?.includes(data.period) ? null : data.period;
+  byId("about").textContent = [title, period, plural(findings.length, "element")]
     .filter(Boolean).join(" · ");
   byId("start").append(
     "Click any part of the report to see how it was classed, or to change that.",
@@ -217,6 +234,7 @@ function start() {
   preview.show((index) => select(findings[index].whole, false), onKey);
   byId("tint").onchange = (event) => preview.setTinted(event.target.checked);
   byId("parent").onclick = () => select(state.selected.parent, true);
+  byId("alike").onclick = acceptOffer;
   byId("undo").onclick = undo;
   byId("save").onclick = save;
   addEventListener("keydown", onKey);
