@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from assay.forms.analysis.knowledge import gaps as causes
@@ -35,8 +36,12 @@ class Unknown(NamedTuple):
 
 
 def unknown(cause: Cause, at: Locator, wanted: Sequence[str] = (), /, **words: str) -> Unknown:
-    gap_id = machine_key("GAP", cause.kind, cause.subject.format_map(words))
-    return Unknown(gap_id, cause, at, words, wanted)
+    return Unknown(_gap_id(cause.kind, cause.subject.format_map(words)), cause, at, words, wanted)
+
+
+@lru_cache(maxsize=4096)
+def _gap_id(kind: GapKind, subject: str) -> str:
+    return machine_key("GAP", kind, subject)
 
 
 class Register:

@@ -34,7 +34,6 @@ class Study:
         self.relations: dict[str, list[Relation]] = {}  # By master block.
         self.declared: dict[str, list[Rule]] = {}  # The rules of properties, by block.
         self.checks = Checks()
-        self.events = {trigger.name for trigger in self.form.walk("Trigger")}
         self.elements: dict[str, FormsObject] = {}  # Of blocks and items, by their keys.
         self.report_files = {
             report.name: stem_of(report.get("Filename")).partition(".")[0] or report.name

@@ -62,11 +62,15 @@ class Linker:
                         replace(found[1], line=event.line, arm=event.arm, tables=tables)
                     )
             elif action := self.program.resolve(node, event):
-                action.arguments = tuple(self._with_constants(node, a) for a in action.arguments)
+                if self.program.may_have_constants:
+                    action.arguments = tuple(
+                        self._with_constants(node, a) for a in action.arguments
+                    )
                 happenings.append(action)
                 if action.resolution == "unresolved" and action.name not in self._text_at:
                     position = speech.worded_position(action)
                     self._text_at.update({} if position is None else {action.name: position})
+                node.callees += action.targets
                 for target in action.targets:
                     target.is_called |= target is not node
 
@@ -101,14 +105,14 @@ class Linker:
             if root in self._linked:
                 continue
             self._linked.add(root)
-            stack = [(root, root.iter_callees())]
+            stack = [(root, iter(root.callees))]
             while stack:
                 callee = next((each for each in stack[-1][1] if each not in self._linked), None)
                 if callee is None:
                     yield stack.pop()[0]
                 else:
                     self._linked.add(callee)
-                    stack.append((callee, callee.iter_callees()))
+                    stack.append((callee, iter(callee.callees)))
 
     def _with_effects(self, node: Node) -> Iterator[Happening]:
         said: list[Effect] = []
@@ -127,7 +131,7 @@ class Linker:
                 yield effect
 
     def _effects(self, action: Action) -> list[Effect]:
-        effects = wrappers.completed(action)
+        effects = wrappers.completed(action) if action.targets else []
         if action.resolution == "builtin" or action.is_opaque or not action.targets:
             effects += _iter_builtin_effects(action)
         if action.resolution == "builtin" or not any(e.kind == "say" for e in effects):

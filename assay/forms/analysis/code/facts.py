@@ -121,9 +121,8 @@ class UnitFacts:
 
     def _unresolved(self, action: Action) -> None:
         lacking = None if self.unit.origin == "database" else self.lacking
-        self.node.doubt(
-            action.arm, unresolved_call(action.name, self.node.at(action.line), lacking)
-        )
+        at = self.node.at(action.line)
+        self.node.doubt(action.arm, unresolved_call(self.study, action.name, at, lacking))
         self.node.share(action.arm).unresolved[action.name] = None
 
     def _find(self, kind: str, name: str, line: int, arm: int, *, must: bool = True) -> str | None:
@@ -160,27 +159,27 @@ class UnitFacts:
         # Shared code looks objects up to learn whether the form at hand has them.
         must = self.unit.origin == "form" or not (effect.builtin or effect.via).startswith("FIND_")
         for text in effect.subject:
-            if text.literal and text.literal.strip():
-                self._find(effect.detail, _name_in(text), effect.line, effect.arm, must=must)
+            if name := (text.literal or "").strip().upper():
+                self._find(effect.detail, name, effect.line, effect.arm, must=must)
 
     def _change(self, effect: Effect) -> None:
         node, kind, at = self.node, effect.detail, self.node.at(effect.line)
         name = _worded(effect.second)
         name = builtins.CURRENT_PROPERTY.get(name, name)
         value = _worded(effect.third, keep_case=True)
-        share = node.share(effect.arm)
+        share, verb = node.share(effect.arm), _VERB_OF.get((name, value), "changes properties of")
         for text in effect.subject:
-            target = text.symbol if text.symbol == "FORMS_MDI_WINDOW" else _name_in(text)
-            key = self.study.names.find(kind, target, node.block) if text.literal else None
+            target = _name_in(text).replace("{FORMS_MDI_WINDOW}", "FORMS_MDI_WINDOW")
+            is_named = "{" not in target
+            key = self.study.names.find(kind, target, node.block) if is_named else None
             arms = (effect.arm, max(text.arm, ROOT))
             change = PropertyChange(
                 kind, key or target, name, value, at, effect.builtin or effect.via
             )
             change.condition, change.resolved = node.flow.joint(arms, effect.when), key is not None
             self.unit.property_changes.append(change)
-            verb = _VERB_OF.get((name, value), "changes properties of")
-            share.deeds[verb, change.target if text.literal else f"a computed {kind}"] = None
-            if text.literal is None and kind in ("item", "block") and name in builtins.PERMISSIONS:
+            share.deeds[verb, change.target if is_named else f"a computed {kind}"] = None
+            if not is_named and kind in ("item", "block") and name in builtins.PERMISSIONS:
                 gap = unknown(causes.COMPUTED_TARGET, at, name=node.key, via=change.via)
                 node.doubt(effect.arm, gap)
         state(share.side_effects, f"Changes the {kind} property {name}.", at)
@@ -221,10 +220,14 @@ class UnitFacts:
         return use.resolved_module or name
 
 
-def unresolved_call(name: str, at: Locator, lacking: Sequence[Resolution] | None) -> Unknown:
+def unresolved_call(
+    study: Study, name: str, at: Locator, lacking: Sequence[Resolution] | None
+) -> Unknown:
     """`lacking` holds the libraries that might define it; None if only the database can."""
     wanted = [*dict.fromkeys(export_name("library", e.name) for e in lacking or ())]
     wanted.append(causes.SCHEMA_DDL)
+    if lacking is not None and (group := study.names.unlisted.get(name.partition(".")[0])):
+        wanted = study.wanted_parents(group) or wanted
     for start, library in builtins.VENDOR_LIBRARIES if lacking is not None else ():
         if name.startswith(start):
             wanted = [export_name("library", library)]
@@ -240,17 +243,18 @@ def module_name(target: str) -> str:
 
 def _name_in(text: Text) -> str:
     """An object's name in upper case, with any computed piece in braces, as it is written."""
-    pieces = (
+    pieces = [
         piece.text.upper() if piece.kind in ("text", "number") else f"{{{piece.text}}}"
         for piece in text.pieces
-    )
+    ]
     return "".join(pieces).strip()
 
 
 def _worded(value: Sequence[Text], *, keep_case: bool = False) -> str:
     def word(text: Text) -> str:
-        if text.literal is not None and keep_case:
-            return text.literal or "NULL"
-        return builtins.TRUTH.get(text.symbol or "", text.symbol or str(text))
+        if keep_case and (literal := text.literal) is not None:
+            return literal or "NULL"
+        symbol = text.symbol or str(text)
+        return builtins.TRUTH.get(symbol, symbol)
 
-    return " or ".join(dict.fromkeys(map(word, value)))
+    return word(value[0]) if len(value) == 1 else " or ".join(dict.fromkeys(map(word, value)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from assay.forms.analysis.digests.conditions import unwrapped
-from assay.forms.analysis.digests.records import MAX_NEGATIONS, NONE, Arm
+from assay.forms.analysis.digests.records import MAX_NEGATIONS, NONE, ROOT, Arm
 
 Bindings = Mapping[str, str]  # The parameters whose values a call makes known, in upper case.
 
@@ -88,7 +88,7 @@ class Flow:
     def joint(self, arms: tuple[int, ...], extra: str = "") -> str:
         """The condition under which all of these arms are entered, and `extra` holds."""
         deepest = max(arms)
-        if not extra and all(self.within(deepest, arm) for arm in arms):
+        if not extra and (arms[1:] in ((), (ROOT,)) or all(self.within(deepest, a) for a in arms)):
             return self.condition(deepest)
         return conjunction([*(each.condition for each in self.enclosing(*arms)), extra])
 

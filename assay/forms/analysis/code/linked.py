@@ -43,7 +43,7 @@ class Code:
         for node in pending:
             node.counts = True
             self._counted.add((node.unit.key, node.member))
-            for callee in (*node.iter_callees(), node.initializer):
+            for callee in (*node.callees, node.initializer):
                 if callee and not callee.counts and callee not in seen:
                     seen.add(callee)
                     pending.append(callee)

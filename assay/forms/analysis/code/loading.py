@@ -44,7 +44,8 @@ class Loader:
     def __init__(self, study: Study, program: Program) -> None:
         self.study = study
         self.program = program
-        self.triggers: dict[tuple[str, str], Node] = {}  # By scope and name.
+        self.triggers: dict[str, dict[str, Node]] = {}  # By name, then by scope.
+        self.formulas: dict[str, list[Node]] = {}  # By block.
         self.property_code: dict[str, list[Node]] = {}  # By block, item, or `GROUP name`.
         self.lacking: list[Resolution] = []  # Libraries with no readable text.
         self._libraries: dict[str, tuple[Namespace, Sequence[Reference]]] = {}
@@ -210,7 +211,7 @@ class Loader:
                 unit.passes_through = digest.sole_statement
             nodes = self._add(unit, digest, "" if owner is self.study.form else scope)
             self._note_missing(nodes[0], element)
-            self.triggers.setdefault((scope, name), nodes[0])
+            self.triggers.setdefault(name, {}).setdefault(scope, nodes[0])
             self.study.module.triggers.append(unit)
             keys.append(unit.key)
         return keys
@@ -254,7 +255,8 @@ class Loader:
     def _add_item_code(self, key: str) -> None:
         element, digests = self.study.elements[key], self.study.digests
         if element.get("CalculateMode") == "Formula" and (formula := element.get("Formula")):
-            self._add_property(key, "FORMULA", "formula", formula, digests.formula(formula))
+            node = self._add_property(key, "FORMULA", "formula", formula, digests.formula(formula))
+            self.formulas.setdefault(node.block, []).append(node)
         if (query := element.get("TreeDataQuery")).strip():
             self._add_property(key, "TREE", "query", query, digests.query(query))
 

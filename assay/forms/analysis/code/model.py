@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from typing import Literal, Union
 
 from msgspec import Struct
@@ -104,6 +104,7 @@ class Node:
 
         self.happenings: list[Happening] = []
         self.exports: list[Effect] = []  # Those that its callers complete.
+        self.callees: list[Node] = []
         self.is_called = False
         self.steers = True  # It may move the cursor or act on the current block.
         self.watched: set[str] = set()  # The parameters that decide what a path finds in it.
@@ -111,6 +112,7 @@ class Node:
 
         self.steps: list[Action | TableWrite] = []
         self.rules: list[Rule] = []
+        self.assigned: list[tuple[str, str, int]] = []  # Item or column, value, and line.
         self.unknowns: list[Unknown] = []
         self.misses: list[Miss] = []
         self.notes: list[Note] = []
@@ -135,12 +137,7 @@ class Node:
 
     def hands_over(self, effect: Effect) -> bool:
         """Whether an effect is recorded at this routine's callers, and so not here."""
-        return self.is_called and any(effect is each for each in self.exports)
-
-    def iter_callees(self) -> Iterator[Node]:
-        for each in self.happenings:
-            if isinstance(each, Action):
-                yield from each.targets
+        return self.is_called and id(effect) in map(id, self.exports)
 
     def at(self, line: int) -> Locator:
         return Locator(self.unit.locator.path, self.unit.key, line, self.member)

@@ -57,6 +57,7 @@ class Program:
         self.stored_objects: list[ddl.Code | ddl.Trigger] = []
         self._search: dict[str, tuple[Sequence[Namespace], Sequence[Namespace]]] = {}
         self._siblings: dict[str, list[Node]] = {}
+        self.may_have_constants = bool(schema.scripts)  # Of packages.
         self._keys: Counter[str] = Counter()
         self._stored: dict[str, Namespace] = {}
         self._stored_names: dict[tuple[str, str], Found | None] = {}
@@ -69,6 +70,7 @@ class Program:
         unit.key = self._unique(unit.key)
         unit.locator = Locator(unit.locator.path, unit.key, 1 if unit.text else 0)
         _describe(unit, digest)
+        self.may_have_constants |= bool(digest.constants)
         nodes = self._siblings[unit.key] = self._nodes(unit, digest)
         self._search[unit.key] = [home] if home else [], search
         self.nodes += nodes

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from assay.forms.analysis.code.assignments import Change, changes_of, worded
 from assay.forms.analysis.code.branches import actions_by_arm, record_branches
 from assay.forms.analysis.code.messages import Messages, Said
-from assay.forms.analysis.code.model import Effect, Node
+from assay.forms.analysis.code.model import Action, Effect, Node
 from assay.forms.analysis.code.speech import FAILURE, has_words
 from assay.forms.analysis.digests.records import NONE, ROOT, Leave
 from assay.forms.analysis.knowledge.messages import SPEAKERS
@@ -76,12 +76,15 @@ class RuleFinder:
         flow = self.flow
         waiting: list[Said] = []
         for happening in self.node.happenings:
+            if isinstance(happening, Action):
+                continue
             if happening.arm in flow.dead:
                 if isinstance(happening, Effect) and happening.kind == "say":
                     self.messages.record(happening)
                 continue
             for change in changes_of(self.study, self.node, happening):
                 self.changes.setdefault(flow.home(happening.arm), []).append(change)
+                self.node.assigned.append((change.target, change.source, change.line))
             if isinstance(happening, Leave):
                 waiting = [s for s in waiting if flow.exclusive(s.effect.arm, happening.arm)]
             elif isinstance(happening, Effect) and happening.kind == "say":

@@ -59,6 +59,9 @@ def merged(shares: Sequence[Share]) -> Share:
     total = Share()
     for field, parts in zip(astuple(total), zip(*map(astuple, shares))):
         filled = [part for part in parts if part]
-        for part in (*filled, *filled[-2::-1]):
+        for part in filled:
             field.update(part)
+        if filled and sum(map(len, filled)) > len(field):
+            for part in filled[-2::-1]:
+                field.update(part)
     return total

@@ -80,6 +80,7 @@ class SqlFacts:
             elif isinstance(event, Invoke) and event.local < 0:
                 action = self.program.resolve_in_database(node.schema, event)
                 node.happenings += [action] if action else []
+                node.callees += action.targets if action else ()
 
     def end_session_work(self, statement: str, arm: int, via: str, at: Locator) -> None:
         """A COMMIT, ROLLBACK or SAVEPOINT that goes straight to the database."""

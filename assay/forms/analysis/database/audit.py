@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from assay.forms.analysis.code.assignments import changes_of
 from assay.forms.analysis.code.linked import Code
 from assay.forms.analysis.database.schema import place_of
 from assay.forms.analysis.gaps import unknown
@@ -58,13 +57,12 @@ def _by_items(code: Code) -> Fillers:
                         given.append(Statement(text, item.locator))
     for node in code.program.nodes:
         is_stored = node.unit.origin == "database"
-        for happening in node.happenings if node.counts and (columns or is_stored) else ():
-            for change in changes_of(study, node, happening):
-                table, _, column = change.target.rpartition(".")
-                filled = (table, column) if is_stored else columns.get(change.target)
-                if filled and AUDIT_NAME.fullmatch(filled[1]):
-                    statement = Statement(f"Code sets it to {change.source}.", node.at(change.line))
-                    fillers.setdefault(filled, []).append(statement)
+        for target, source, line in node.assigned if node.counts else ():
+            table, _, column = target.rpartition(".")
+            filled = (table, column) if is_stored else columns.get(target)
+            if filled and AUDIT_NAME.fullmatch(filled[1]):
+                statement = Statement(f"Code sets it to {source}.", node.at(line))
+                fillers.setdefault(filled, []).append(statement)
     return fillers
 
 

@@ -18,10 +18,13 @@ from assay.forms.analysis.digests.records import (
 from assay.forms.analysis.digests.scope import Held, LocalRoutine, Scope, Variable
 from assay.forms.analysis.digests.values import either, evaluate, unknown
 from assay.forms.analysis.digests.wording import one_line
+from assay.forms.analysis.knowledge.builtins import CURRENT_PROPERTY, PERMISSIONS, TRUTH
 from assay.forms.analysis.knowledge.names import is_builtin
 from assay.forms.analysis.knowledge.standard import COLLECTION_METHODS, STANDARD_FUNCTIONS
 from assay.forms.plsql import syntax as s
 from assay.forms.plsql.walk import children, walk
+
+_COMMON_CONSTANTS = frozenset((*TRUTH, *PERMISSIONS, *CURRENT_PROPERTY, "REQUIRED", "NAVIGABLE"))
 
 Form = Literal["statement", "function", "bare", "operand", "cursor"]
 
@@ -50,6 +53,8 @@ class ExpressionReader:
         return self.held.get(found, found.resting)
 
     def argument(self, node: s.Expression, name: str | None = None) -> Argument:
+        if isinstance(node, s.Literal):
+            return Argument(node.text, evaluate(node, self.value_of), name or "")
         return Argument(one_line(node.text), evaluate(node, self.value_of), name or "")
 
     def read(self, node: s.Node | None, bare: Form = "bare") -> None:
@@ -82,7 +87,8 @@ class ExpressionReader:
         found = self._declared(node.name)
         builtin = found is None and is_builtin(node.name)
         for argument in node.arguments:
-            self.read(argument.value, "operand" if builtin else "bare")
+            if not isinstance(argument.value, s.Literal):
+                self.read(argument.value, "operand" if builtin else "bare")
         if isinstance(found, LocalRoutine):
             self._invoke(node, form, found.first)
         elif found is not None or _is_collection_method(node.name):
@@ -118,6 +124,8 @@ class ExpressionReader:
 
     def _read_name(self, node: s.Name, form: Form) -> None:
         name = node.name
+        if form == "operand" and name in _COMMON_CONSTANTS:
+            return
         sequence, _, last = name.rpartition(".")
         if sequence and last in ("NEXTVAL", "CURRVAL"):
             self.routine.events.append(Query(node.line, self.arm, "select", sequences=(sequence,)))

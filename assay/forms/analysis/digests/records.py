@@ -33,9 +33,12 @@ class Text(Struct, frozen=True, gc=False, array_like=True):
     @property
     def literal(self) -> str | None:
         """The string, if all of it is known."""
-        if all(piece.kind in ("text", "number") for piece in self.pieces):
-            return "".join(piece.text for piece in self.pieces)
-        return None
+        literal = ""
+        for piece in self.pieces:
+            if piece.kind not in ("text", "number"):
+                return None
+            literal += piece.text
+        return literal
 
     @property
     def symbol(self) -> str | None:
@@ -48,13 +51,15 @@ class Text(Struct, frozen=True, gc=False, array_like=True):
     @property
     def written(self) -> str:
         """Its string literals alone."""
-        return "".join(piece.text for piece in self.pieces if piece.kind == "text")
+        return "".join([piece.text for piece in self.pieces if piece.kind == "text"])
 
     @property
     def has_parameter(self) -> bool:
-        return any((piece.key or piece).kind == "parameter" for piece in self.pieces)
+        return "parameter" in [(piece.key or piece).kind for piece in self.pieces]
 
     def __str__(self) -> str:
+        if len(self.pieces) == 1 and self.pieces[0].kind == "text":
+            return self.pieces[0].text
         return "".join(
             piece.text if piece.kind in ("text", "number") else f"{{{piece.text}}}"
             for piece in self.pieces

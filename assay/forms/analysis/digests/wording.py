@@ -11,7 +11,7 @@ _STRING_OR_GAP = re.compile(
     |(?:\s+|--[^\n]*|/\*.*?(?:\*/|\Z))+""",
     re.DOTALL | re.VERBOSE,
 )
-_STRING_OR_COMMENT = re.compile(r"('[^']*')|--[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_STRING_OR_COMMENT = re.compile(rb"'([^']*')|--[^\n]*|/\*[^*]*(?:\*(?!/)[^*]*)*(?:\*/)?")
 
 
 def one_line(source: str) -> str:
@@ -24,5 +24,6 @@ def one_line(source: str) -> str:
 
 def code_hash(source: str) -> str:
     """The same for texts that differ only in comments, case and layout; empty for no code."""
-    code = "".join("".join(filter(None, _STRING_OR_COMMENT.split(source))).split()).upper()
-    return hashlib.sha256(code.encode("utf-8", "replace")).hexdigest()[:16] if code else ""
+    parts = _STRING_OR_COMMENT.split(source.encode("utf-8", "replace"))
+    code = b"".join(filter(None, parts)).upper().translate(None, b" \t\n\r\f\v")
+    return hashlib.sha256(code).hexdigest()[:16] if code else ""

@@ -51,7 +51,7 @@ class Names:
         self._misses: dict[tuple[str, str], dict[Locator, None]] = {}
         # Members of an object group whose parent is missing may be of any kind, and are not listed.
         groups = (group for group in form.all("ObjectGroup") if group.missing_parent)
-        self._unlisted = {child.name for group in groups for child in group.children}
+        self.unlisted = {child.name: group for group in groups for child in group.children}
         for each in form.walk():
             if each.kind in _KIND_OF_ELEMENT:
                 self._known[_KIND_OF_ELEMENT[each.kind]].add(each.name)
@@ -75,7 +75,7 @@ class Names:
         return inner if inner in known and kind == "item" else None
 
     def may_be_unlisted(self, name: str) -> bool:
-        return name.partition(".")[0] in self._unlisted
+        return name.partition(".")[0] in self.unlisted
 
     def doubt(self, miss: Miss) -> Unknown:
         """The gap for a name that was not found. All items of a block that is gone share one."""

@@ -20,11 +20,6 @@ _WRITES: tuple[CrudOp, ...] = ("delete", "insert", "update")
 
 
 class BlockFollower(WriteFollower):
-    def events(self, names: str, frame: Frame, block: str = "", item: str = "") -> Task:
-        for name in names.split():
-            if name in self.study.events:
-                yield self.event(name, frame, block, item)
-
     def allowed(self, names: Iterable[str], op: CrudOp) -> list[Block]:
         blocks = (self.study.blocks[name] for name in names)
         return [b for b in blocks if b.crud[op].effective not in ("no", "not_applicable")]
@@ -35,9 +30,9 @@ class BlockFollower(WriteFollower):
         yield self.events("PRE-QUERY PRE-SELECT", frame, block.name)
         yield self.instead("ON-SELECT", block, frame, self.select(block, frame))
         yield self.events("POST-SELECT ON-FETCH", frame, block.name)
-        for key in block.items if "POST-CHANGE" in self.study.events else ():
+        for key in block.items if "POST-CHANGE" in self.triggers_named else ():
             if self.study.items[key].mapping:
-                yield self.event("POST-CHANGE", frame, block.name, key)
+                yield self.events("POST-CHANGE", frame, block.name, key)
         yield self.events("POST-QUERY", frame, block.name)
         yield self._calculate(block, frame)
         relations = self._relations(block)
@@ -49,7 +44,7 @@ class BlockFollower(WriteFollower):
 
     def instead(self, name: str, block: Block, frame: Frame, default: Task) -> Task:
         """An ON- trigger replaces what Forms would do."""
-        return self.event(name, frame, block.name) if self.chain(name, block.name) else default
+        return self.events(name, frame, block.name) if self.chain(name, block.name) else default
 
     def select(self, block: Block, frame: Frame) -> Task:
         mark = self.trail.open("implicit_dml", f"SELECT {_source(block)}", frame)
@@ -71,9 +66,11 @@ class BlockFollower(WriteFollower):
         if not self.trail.is_new("validate", block.name):
             return
         self._declared(block, frame, "constraint")
-        plain = [key for key in block.items if not self.study.items[key].triggers][:1]
+        is_first_plain = True  # Items with no trigger of their own all fire the same ones.
         for key in block.items:
-            if self.study.items[key].triggers or key in plain:
+            has_own = bool(self.study.items[key].triggers)
+            if has_own or is_first_plain:
+                is_first_plain &= has_own
                 yield self.validate_item(key, frame)
         yield self._calculate(block, frame)
         yield self.events("WHEN-VALIDATE-RECORD", frame, block.name)
@@ -142,16 +139,18 @@ class BlockFollower(WriteFollower):
     def _procedure(self, block: Block, word: str, name: str, frame: Frame) -> Task:
         """Forms Builder writes a trigger to call a block's procedure; without it, use the name."""
         if self.chain(f"{word}-PROCEDURE", block.name):
-            yield self.event(f"{word}-PROCEDURE", frame, block.name)
+            yield self.events(f"{word}-PROCEDURE", frame, block.name)
         elif name:
             nodes = self.code.stored_procedure(name)
             for node in nodes:
                 yield self.routine(node, frame, "routine")
             if not nodes:
-                gap = self.study.register.add(unresolved_call(name.upper(), block.locator, None))
+                gap = self.study.register.add(
+                    unresolved_call(self.study, name.upper(), block.locator, None)
+                )
                 share = self.trail.share(frame)
                 share.unresolved[name.upper()], share.gaps[gap] = None, "unresolved_call"
-                self.trail.close(self.trail.open("unresolved", name.upper(), frame))
+                self.trail.add_leaf("unresolved", name.upper(), frame.depth, frame.via)
 
     def _access(self, block: Block, table: str, op: str, frame: Frame) -> TableAccess:
         access, share = TableAccess(table, op, "implicit", block.locator), self.trail.share(frame)
@@ -164,10 +163,8 @@ class BlockFollower(WriteFollower):
         if not self.trail.is_new("calculate", block.name):
             return
         self._declared(block, frame, "derivation")
-        for key in block.items:
-            for node in self.code.loader.property_code.get(key, ()):
-                if node.unit.kind == "formula":
-                    yield self.routine(node, frame._replace(operation="validate"), "routine")
+        for node in self.code.loader.formulas.get(block.name, ()):
+            yield self.routine(node, frame._replace(operation="validate"), "routine")
 
     def _declared(self, block: Block, frame: Frame, kind: str) -> None:
         share = self.trail.share(frame)

@@ -24,6 +24,7 @@ _NEEDS: dict[Process, tuple[CrudOp, str]] = {
     "lock": ("query", "locks the record of"),
 }
 
+_COORDINATING = ("ON-POPULATE-DETAILS", "ON-CLEAR-DETAILS")
 _ASKING = ("clear_block", "clear_form", "exit")
 
 Targets = Sequence["str | None"]  # What the first argument may name; None where it is computed.
@@ -118,7 +119,7 @@ class Follower(BlockFollower):
             yield self.events("ON-COMMIT POST-DATABASE-COMMIT", inner)
         elif commits:
             share.add_ending(f"{name} commits.", frame.at, "commits")
-            self.trail.close(self.trail.open("implicit_dml", "database COMMIT", inner))
+            self.trail.add_leaf("implicit_dml", "database COMMIT", inner.depth, inner.via)
             yield self.events("POST-DATABASE-COMMIT", inner)
 
     def _in_each_block(self, names: str, frame: Frame) -> Task:
@@ -165,6 +166,8 @@ class Follower(BlockFollower):
 
     def _leave(self, cursor: Cursor, is_record_left: bool, frame: Frame) -> Task:
         """Validation on the way out, where it is known what is being left."""
+        if frame.event in _COORDINATING:  # The records were just fetched, or have been validated.
+            return
         if cursor.item:
             yield self.validate_item(cursor.item, frame)
             yield self.events("POST-TEXT-ITEM", frame, cursor.blocks[0], cursor.item)

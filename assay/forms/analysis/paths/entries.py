@@ -93,8 +93,8 @@ class PathFinder:
             return Cursor((node.block,), node.item)
         if name in ("PRE-FORM", "WHEN-NEW-FORM-INSTANCE"):
             return Cursor(tuple(filter(None, [self.module.first_block])))
-        triggers = self.code.loader.triggers
-        own = ((block, triggers.get((block, name))) for block in study.blocks)
+        triggers = self.code.loader.triggers.get(name, {})
+        own = ((block, triggers.get(block)) for block in study.blocks)
         served = [b for b, t in own if node.block or t is None or t.unit.hierarchy != "override"]
         return Cursor(tuple(served))
 
@@ -108,7 +108,7 @@ class PathFinder:
     def _iter_implicit(self) -> Iterator[Path]:
         study, module = self.study, self.module
         at, first = study.at(module.module_id), study.blocks.get(module.first_block)
-        if first and len(study.events.intersection(START_UP)) > 1:
+        if first and len(self.code.loader.triggers.keys() & START_UP) > 1:
             entry, cursor = EntryPoint("START-UP", "FORM"), Cursor((first.name,))
             yield self._follow(entry, "custom", at, cursor, self._start_up)
         based = [block for block in study.blocks.values() if block.database_block is not False]
@@ -127,7 +127,7 @@ class PathFinder:
     def _is_served(self, block: Block, op: CrudOp) -> bool:
         """Whether a table, a procedure or an ON- trigger stands behind an operation."""
         name = "ON-SELECT" if op == "query" else f"ON-{op.upper()}"
-        if any((scope, name) in self.code.loader.triggers for scope in (block.name, "FORM")):
+        if self.code.loader.triggers.get(name, {}).keys() & {block.name, "FORM"}:
             return True
         if op == "query":
             return bool(block.query_source)
@@ -146,7 +146,7 @@ class PathFinder:
         first_item = next(enterable, "")
         for name in START_UP:
             owner = "" if "FORM" in name else block.name
-            yield follower.event(name, frame, owner, first_item if "ITEM" in name else "")
+            yield follower.events(name, frame, owner, first_item if "ITEM" in name else "")
 
     def _of_block(self, block: Block, op: CrudOp) -> Path:
         def start(follower: Follower, frame: Frame) -> Task:

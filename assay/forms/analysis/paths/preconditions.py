@@ -34,14 +34,14 @@ def of_trigger(study: Study, node: Node) -> list[Statement]:
 
 
 def of_keys(
-    path: Path, triggers: Mapping[tuple[str, str], Node], paths: Mapping[Node, Path]
+    path: Path, triggers: Mapping[str, Mapping[str, Node]], paths: Mapping[Node, Path]
 ) -> list[Statement]:
     """A key trigger that stands in the way of what Forms would do with no code."""
     entry = path.entry_point
     builtin = "CREATE_RECORD" if entry.symbol == "INSERT_RECORD" else entry.symbol
     scopes = dict.fromkeys((entry.scope, entry.scope.partition(".")[0], "FORM"))
     keys = (KEY_OF[builtin], "KEY-OTHERS") if builtin in KEY_OF else ()
-    found = (triggers.get((scope, key)) for key in keys for scope in scopes)
+    found = (triggers.get(key, {}).get(scope) for key in keys for scope in scopes)
     node = next(filter(None, found), None)
     if node is None or paths[node].confidence == "low" or paths[node].unresolved_calls:
         return []

@@ -9,7 +9,7 @@ from assay.forms.analysis.code.linked import Code
 from assay.forms.analysis.code.model import Action, Node, TableWrite
 from assay.forms.analysis.code.wrappers import known_symbol
 from assay.forms.analysis.digests.records import Text
-from assay.forms.analysis.paths.trail import Cursor, Frame, Task, Trail
+from assay.forms.analysis.paths.trail import NOTHING, Cursor, Frame, Task, Trail
 from assay.forms.evidence import StepKind
 
 # How often one path goes through one routine, with other arguments or in another block.
@@ -26,7 +26,7 @@ class RoutineFollower:
         self.code = code
         self.study = code.study
         self.trail = trail
-        self.triggers = code.loader.triggers
+        self.triggers_named = code.loader.triggers
 
     def write(self, write: TableWrite, frame: Frame, schema: str = "") -> Task:
         raise NotImplementedError
@@ -36,30 +36,37 @@ class RoutineFollower:
 
     def chain(self, name: str, block: str = "", item: str = "") -> list[Node]:
         """The triggers of one name that fire for an item or block, in order."""
-        found = (self.triggers.get((scope, name)) for scope in (item, block, "FORM") if scope)
+        scopes = self.triggers_named.get(name, {})
         nodes: list[Node] = []
         position = 0
-        for node in filter(None, found):
-            nodes.insert(position, node)
-            if node.unit.hierarchy == "override":
-                break
-            position += node.unit.hierarchy == "before"
+        for scope in (item, block, "FORM"):
+            if node := scopes.get(scope):
+                nodes.insert(position, node)
+                if node.unit.hierarchy == "override":
+                    break
+                position += node.unit.hierarchy == "before"
         return nodes
 
     def fire(self, nodes: Sequence[Node], frame: Frame) -> Task:
-        lowest = max(nodes, key=lambda node: (node.item, node.block), default=None)
+        lowest = nodes[0] if len(nodes) == 1 else max(nodes, key=lambda n: (n.item, n.block))
+        depth, via, at, operation, is_near, _ = frame
         for node in nodes:
-            via = frame.via if node is lowest else "hierarchy"
-            yield self.routine(node, frame._replace(via=via, event=node.unit.name), "trigger")
+            how = via if node is lowest else "hierarchy"
+            yield self.routine(
+                node, Frame(depth, how, at, operation, is_near, node.unit.name), "trigger"
+            )
 
-    def event(self, name: str, frame: Frame, block: str = "", item: str = "") -> Task:
-        """Forms fires an event, and keeps the cursor where it was."""
-        nodes = self.chain(name, block, item)
-        if nodes:
-            cursor = self.trail.cursor
+    def events(self, names: str, frame: Frame, block: str = "", item: str = "") -> Task:
+        """Forms fires these events in turn, and keeps the cursor where it was."""
+        chains = [nodes for name in names.split() if (nodes := self.chain(name, block, item))]
+        return self._fire_each(chains, frame, block, item) if chains else NOTHING
+
+    def _fire_each(self, chains: list[list[Node]], frame: Frame, block: str, item: str) -> Task:
+        cursor = self.trail.cursor
+        for nodes in chains:
             self.trail.cursor = Cursor((block,), item) if block else cursor
             yield self.fire(nodes, frame)
-            self.trail.cursor = cursor
+        self.trail.cursor = cursor
 
     def routine(
         self, node: Node, frame: Frame, kind: StepKind, bindings: Bindings | None = None
@@ -113,12 +120,13 @@ class RoutineFollower:
             if isinstance(step, TableWrite):
                 yield self.write(step, frame.inside()._replace(at=step.access.locator), node.schema)
                 continue
+            if step.resolution == "unresolved":
+                trail.add_leaf("unresolved", step.name, frame.depth + 1, "call", step.line)
+                continue
             inner = Frame(frame.depth + 1, "call", node.at(step.line), *frame[3:])
             before = trail.cursor = _cursor_at(node, step.arm, start, moves) if moves else start
             if step.resolution == "builtin":
                 yield self.builtin(step, [_named(t, bindings) for t in step.value(0)], inner)
-            elif not step.targets:
-                trail.close(trail.open("unresolved", step.name, inner))
             for target in step.targets:
                 yield self.routine(target, inner, "routine", _passed(target, step, bindings))
             if trail.cursor != before:

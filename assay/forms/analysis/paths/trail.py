@@ -14,6 +14,7 @@ from assay.forms.analysis.code.share import Share
 from assay.forms.evidence import Locator, Operation, Step, StepKind
 
 Task = Iterator["Task"]
+NOTHING: Task = iter(())
 
 
 class Cursor(NamedTuple):
@@ -80,6 +81,11 @@ class Trail:
         self._listed.add(name)
         return 0
 
+    def add_leaf(self, kind: StepKind, name: str, depth: int, via: str, line: int = 0) -> None:
+        if name not in self._listed:
+            self._listed.add(name)
+            self.steps.append(Step(depth, kind, name, "", via, line))
+
     def close(self, mark: int) -> None:
         if mark and mark == len(self.steps):
             self.steps.pop()
@@ -88,8 +94,9 @@ class Trail:
 def run(task: Task) -> None:
     stack = [task]
     while stack:
-        inner = next(stack[-1], None)
-        if inner is None:
-            stack.pop()
+        for inner in stack[-1]:
+            if inner is not NOTHING:
+                stack.append(inner)
+                break
         else:
-            stack.append(inner)
+            stack.pop()
