@@ -31,6 +31,7 @@ class FieldFinder:
         self._period = period
         self._contexts = contexts
         self._other_period: str | None = None
+        self._facts: dict[tuple[str, str, str | None], str] = {}
         self._placed: set[Element] = set()  # Those with a `data-bind` that have their slot.
         self._bound_in: dict[Element | None, Element] = {}  # The `data-bind` at or above each.
         for element in survey.elements:
@@ -51,6 +52,9 @@ class FieldFinder:
             worded = survey.page.count_worded(element.index)
             for number, line in enumerate(survey.flow.lines(element) if worded else ()):
                 yield from self._text_fields(line, number) if line.text else ()
+        if bound is None and survey.awaits_text(element):
+            line = survey.flow.whole(element)
+            yield self._field(line, WHOLE, None, [Hole(0, 0, element)])
         for name in survey.data_attributes(element):
             if name != skip and (line := survey.flow.attribute(element, name)):
                 yield self._hidden_field(line, 0, name)
@@ -112,7 +116,8 @@ class FieldFinder:
         doubts = [element for element in unbound if survey.classes[element.index] == NEEDS_REVIEW]
         if len(set(doubts)) < len(doubts):
             return True  # One verdict on the passage, and not one on each stretch of it.
-        words = [h for h in segments if h not in values and not survey.is_pinned(h.element)]
+        others = sorted(set(segments).difference(values))
+        words = [hole for hole in others if not survey.is_pinned(hole.element)]
         text = " ".join(line.text[hole.start : hole.end] for hole in words)
         return len(doubts) < len(values) and (wording.is_sentence(text) or wording.is_finding(text))
 
@@ -175,15 +180,18 @@ class FieldFinder:
         parts: list[Part] = [words[0]]
         for position, (hole, word) in enumerate(zip(holes, words[1:])):
             text = line.text[hole.start : hole.end]
-            is_bound = hole.element in survey.bind_keys and number == WHOLE
-            if is_bound or (attribute is None and hole.element in survey.bind_keys):
+            is_bound = hole.element in survey.bind_keys and (number == WHOLE or not attribute)
+            if is_bound:
                 key = survey.bind_keys[hole.element]
                 self._placed.add(hole.element)
                 self._contexts.setdefault(key, self._name(line, hole, None, False).context)
             elif self._is_period(hole, text, others[position] if others else None):
                 key = PERIOD
             else:
-                key = self._new_key(self._name(line, hole, attribute, worded))
+                name = self._name(line, hole, attribute, worded)
+                fact = name.fact, text, others[position] if others else None
+                key = self._facts.get(fact) or self._new_key(name)
+                self._facts.update({fact: key} if name.fact else {})
             parts += [Slot(key, text, survey.node(hole.element)), word]
         kept = tuple(part for part in parts if part != "")
         return Field(survey.node(owner), number, attribute, kept, wording_key, kept)

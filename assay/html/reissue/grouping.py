@@ -19,6 +19,7 @@ from assay.html.reissue.rows import OWN_TAG, Row, cells_of, elements_in, row_sha
 from assay.html.reissue.survey import Survey, common_holder
 from assay.html.structure import NEEDS_REVIEW, wording
 from assay.html.structure.tables import Kind, Table
+from assay.html.structure.tables import Row as TableRow
 
 _ITEM_TAGS = frozenset({"tr", "li", "div", "article", "section", "p", "details"})
 _MAX_ITEM_TEXTS = 16
@@ -39,27 +40,38 @@ def find_runs(survey: Survey, namer: Namer) -> list[list[Element]]:
 
 
 def _table_runs(survey: Survey, namer: Namer, table: Table) -> Iterator[list[Element]]:
-    labels: dict[Element, Element] = {}  # Each body row, and the element with its first text.
+    body = _body_rows(survey, table)
     units: dict[int, set[str]] = {}
     headings = set()
-    for row, header in zip(table.rows, table.headers):
-        first, element = row.cells[0], survey.elements[row.cells[0].element].parent
-        total = row.in_foot or (first.kind is Kind.WORDS and wording.is_total(first.text))
-        if element and not header and not total and len(row.cells) > 1:
-            labels[element] = survey.elements[first.worded[0]]
-            for cell in (cell for cell in row.cells if cell.kind is Kind.FIGURE):
-                units.setdefault(cell.column, set()).add(_NOT_A_UNIT.sub("", cell.text)[:1])
-                headings.add(namer.column_headings[cell.element])
+    for cell in (cell for row in body.values() for cell in row.cells if cell.kind is Kind.FIGURE):
+        units.setdefault(cell.column, set()).add(_NOT_A_UNIT.sub("", cell.text)[:1])
+        headings.add(namer.column_headings[cell.element])
     # Columns that are measures, each in one unit, make a list even where its order seems fixed.
-    measures = all(map(namer.lasting_slug, headings)) and all(len(u) < 2 for u in units.values())
-    for parent in dict.fromkeys(row.parent for row in labels if row.parent):
-        for shape, rows in groupby(parent.elements, lambda e: e in labels and row_shape(e)):
+    measures = all(map(namer.column_slug, headings)) and all(len(u) < 2 for u in units.values())
+    labels = [survey.elements[row.cells[0].worded[0]] for row in body.values()]
+    moving = sum(map(survey.changes, labels)) * 2 > len(labels)
+    for parent in dict.fromkeys(row.parent for row in body if row.parent):
+        for shape, rows in groupby(parent.elements, lambda e: e in body and row_shape(e)):
             run = list(rows)
-            moving = shape and sum(survey.changes(labels[row]) for row in run) * 2 > len(run)
-            is_body = shape and len(run) == len(labels)
-            listed = len(run) > 1 and (moving or (measures and is_body))
+            is_body = shape and len(run) == len(body)
+            listed = shape and len(run) > 1 and (moving or (measures and is_body))
             if listed or (is_body and _count_differs(survey, parent, run[0])):
                 yield run
+
+
+def _body_rows(survey: Survey, table: Table) -> dict[Element, TableRow]:
+    """The rows that are no headers or totals. A total is among the last, or is set off."""
+    rows = [row for row, header in zip(table.rows, table.headers) if not header and not row.in_foot]
+    found: dict[Element, TableRow] = {}
+    below: list[str] | None = None  # The tags of the next ordinary row.
+    for row in reversed([row for row in rows if len(row.cells) > 1]):
+        first = row.cells[0]
+        element = survey.elements[survey.page.parents[first.element]]
+        tags = survey.page.tags[first.element : survey.page.ends[first.element]]
+        named_total = first.kind is Kind.WORDS and wording.is_total(first.text)
+        if not named_total or (tags == below and not first.text.lower().startswith("sub")):
+            found[element], below = row, tags
+    return dict(reversed(found.items()))
 
 
 def _item_runs(survey: Survey) -> Iterator[list[Element]]:
@@ -115,8 +127,8 @@ def _can_repeat(survey: Survey, run: list[Element]) -> bool:
 
 
 def group_name(namer: Namer, run: list[Element]) -> Name:
-    holder = next((e for e in run[0].ancestors() if e.tag == "table" or run[0].tag != "tr"), run[0])
-    title = namer.title(holder)
+    titles = (namer.titles.get(cell.index) for cell in cells_of(run[0]))
+    title = next(filter(None, titles), "") or namer.title(run[0])
     stem = namer.lasting_slug(title) or ("table" if run[0].tag == "tr" else "list")
     return Name("", stem, title or stem)
 
@@ -128,8 +140,9 @@ def make_group(survey: Survey, namer: Namer, run: list[Element], key: str) -> Gr
     for cell in range(len(rows[0].cells)):
         headings = (namer.column_headings.get(row.cells[cell].index) for row in rows)
         heading = next(filter(None, headings), "")
-        stem = namer.lasting_slug(heading) or (f"column_{cell + 1}" if columns else "label")
-        for position in range(max(len(row.lines[cell]) for row in rows)):
+        stem = namer.column_slug(heading) or (f"column_{cell + 1}" if columns else "label")
+        filled_later = any(survey.awaits_text(row.cells[cell]) for row in rows)
+        for position in range(max(int(filled_later), *(len(row.lines[cell]) for row in rows))):
             column = Column(None, heading, cell, position, None)
             places = [row.place(column) for row in rows]
             if not _is_fixed(survey, places):

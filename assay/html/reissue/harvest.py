@@ -10,10 +10,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from assay.core.diagnostics import Diagnostic, Warn, error
+from assay.html.dom import Element
 from assay.html.reissue import resources
 from assay.html.reissue.holes import read_holes
-from assay.html.reissue.lines import WHOLE
+from assay.html.reissue.lines import Line
 from assay.html.reissue.moments import moment, respell
+from assay.html.reissue.naming import shortened
 from assay.html.reissue.plan import (
     PERIOD,
     SOURCE_PERIOD,
@@ -96,7 +98,8 @@ class _Harvester:
         """Whether the key, which may stand in several places, can have this text."""
         if slot.key == PERIOD:
             return text in (self._label, respell(slot.text, moment(self._label)))
-        return self._bindings.get(slot.key, text) in (text, Word.KEEP)
+        earlier = self._bindings.get(slot.key, text)
+        return earlier in (text, Word.EMPTY) or (earlier is Word.KEEP and text == slot.text)
 
     def _take(self, field: Field, texts: list[str] | None) -> None:
         line, wanted = self._issue.line(field), slots(field.wanted)
@@ -110,30 +113,36 @@ class _Harvester:
             if not worded_alike:
                 return
         for number, slot in enumerate(wanted):
-            text = (
-                texts[number] if texts else self._alone(field, slot) if line and line.text else ""
-            )
-            if text is None or (line and not self._agrees(slot, text)):
-                cause = (
-                    f"at {anchor} it reads {line and line.text!r}, which does not fit {slot.key}"
-                )
+            text: str | None = texts[number] if texts else ""
+            if line and line.text and not texts:
+                text = self._alone(field, line, number)
+            if text is None or (text and not self._agrees(slot, text)):
+                shown = shortened(line.text if line else "")
+                cause = f"at {anchor} it reads {shown!r}, which does not fit {slot.key}"
                 remedy = "enter the value, or bind with --compare and this issue"
                 self._warn(Diagnostic(self._issue.document.file, 0, "not-read", cause, remedy))
-            if slot.key != PERIOD:
-                self._bindings.setdefault(slot.key, self._value(slot, text))
+                self._bindings.update({} if slot.key == PERIOD else {slot.key: ""})
+            elif slot.key != PERIOD and self._bindings.get(slot.key, Word.EMPTY) is Word.EMPTY:
+                self._bindings[slot.key] = self._value(slot, text)
 
-    def _alone(self, field: Field, slot: Slot) -> str | None:
-        """A slot that is all of its element can be read whatever the words around it are."""
-        template, partner = self._issue.template, self._issue.element(slot.node)
-        own = template.flow.find(template.elements[slot.node], WHOLE)
-        if field.attribute or partner is None or own is None or own.text != slot.text:
+    def _alone(self, field: Field, line: Line, number: int) -> str | None:
+        """A slot that is a whole stretch of its element's text is read from the element's partner,
+        whatever stands around it.
+        """
+        template, wanted = self._issue.template, slots(field.wanted)
+        slot = wanted[number]
+        own = template.flow.find(template.elements[field.node], field.line, field.attribute)
+        ours = _stretches(own, template.elements[slot.node])
+        if ours != [each.text for each in wanted if each.node == slot.node]:
             return None
-        return self._issue.flow.whole(partner).text
+        theirs = _stretches(line, self._issue.element(slot.node))
+        at = sum(each.node == slot.node for each in wanted[:number])
+        return " ".join(theirs[at : at + 1] if at + 1 < len(ours) else theirs[at:])
 
-    def _value(self, slot: Slot, text: str | None) -> Value:
+    def _value(self, slot: Slot, text: str) -> Value:
         if text == slot.text and self._plan.bindings[slot.node].rebind_class == NEEDS_REVIEW:
             return Word.KEEP
-        return "" if text is None else text or Word.EMPTY
+        return text or Word.EMPTY
 
     def _file(self, resource: Resource) -> Value:
         element = self._issue.element(resource.node)
@@ -154,3 +163,8 @@ class _Harvester:
         cause = f"it has nothing in the place of {anchor}, so {key} is left empty"
         remedy = "enter the value if there is one"
         self._warn(Diagnostic(self._issue.document.file, 0, "not-read", cause, remedy))
+
+
+def _stretches(line: Line | None, element: Element | None) -> list[str]:
+    segments = line.segments() if line else ()
+    return [line.text[start:end] for each, start, end in segments if line and each is element]

@@ -7,17 +7,20 @@ figures are values and the words need a verdict of their own. Any other text is 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from assay.html.dom import Element
+from assay.html.literals import Literal
 from assay.html.reissue.lines import Line, has_content
 from assay.html.reissue.splicing import changes, tokens
 from assay.html.reissue.survey import Survey
 from assay.html.structure import NEEDS_REVIEW, wording
 
 _LABEL = re.compile(r"[^:：\d]{2,60}(?::\s+|：\s*)(?=\S)")
+_ADDRESS = re.compile(r"https?://\S+")
 _CALENDAR_KINDS = ("date", "year", "known-entity")
 _MAX_CAPTION_CHARS = 200
 
@@ -31,7 +34,12 @@ class Hole(NamedTuple):
 def literal_holes(survey: Survey, text: str, within: Hole) -> list[Hole]:
     part = text[within.start : within.end]
     literals = survey.page.detector.literals(part) if survey.page.is_data_shaped(part) else []
-    return [Hole(within.start + f.start, within.start + f.end, within.element) for f in literals]
+    in_address = {at for address in _ADDRESS.finditer(part) for at in range(*address.span())}
+    return [_at(each, within) for each in literals if each.start not in in_address]
+
+
+def _at(literal: Literal, within: Hole) -> Hole:
+    return Hole(within.start + literal.start, within.start + literal.end, within.element)
 
 
 def value_holes(survey: Survey, text: str, within: Hole, period: str | None) -> list[Hole]:
@@ -43,7 +51,7 @@ def value_holes(survey: Survey, text: str, within: Hole, period: str | None) -> 
     if not wording.count_letters(part) or wording.is_finding(part):
         return [within]
     literals = survey.page.detector.literals(part)
-    holes = [Hole(within.start + f.start, within.start + f.end, within.element) for f in literals]
+    holes = [_at(literal, within) for literal in literals]
     dated = literals and all(literal.kind in _CALENDAR_KINDS for literal in literals)
     names_period = any(text[hole.start : hole.end] == period for hole in holes)
     if names_period or (dated and not wording.is_bare_figure(part)):
@@ -83,7 +91,8 @@ def read_holes(words: Sequence[str], text: str) -> list[str] | None:
             return None
         found.append(text[start:at])
         start = at + len(word)
-    return [*found, text[start:end]] if start < end else None
+    found.append(text[start:end])
+    return found if all(each and each == each.strip() for each in found) else None
 
 
 def _splits_number(text: str, at: int, word: str) -> bool:
@@ -106,12 +115,13 @@ def with_differences(line: Line, holes: list[Hole], other: str, fixed: set[Eleme
             merged.append([start, end])
     found = []
     segments = list(line.segments())
+    starts, ends = [each[1] for each in segments], [each[2] for each in segments]
     for start, end in merged:
-        inside = [hole for hole in holes if start <= hole.start < end]
+        inside = holes[bisect_left(holes, (start,)) : bisect_left(holes, (end,))]
         if any(hole.element in fixed for hole in inside):
             found += inside
         else:
-            touched = [s for s in segments if s[1] < end and start < s[2]]
+            touched = segments[bisect_right(ends, start) : bisect_left(starts, end)]
             found += [Hole(max(start, s[1]), min(end, s[2]), s[0]) for s in touched]
     return found
 

@@ -13,11 +13,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from assay.html.dom import Element
+from assay.html.reissue.headings import placed_cells
 from assay.html.reissue.plan import RESERVED_KEYS
 from assay.html.reissue.survey import Survey
 from assay.html.structure import wording
 from assay.html.structure.page import HEADINGS
-from assay.html.structure.tables import Cell, Kind, Table
+from assay.html.structure.tables import Cell, Table
 
 _SEPARATOR = " › "
 _MAX_KEY_CHARS = 40
@@ -41,6 +42,7 @@ class Name(NamedTuple):
     stem: str
     context: str
     scoped: bool = False  # The stem means nothing without its scope.
+    fact: str = ""  # Values of one fact that read alike are one value, with one key.
 
 
 def slug(text: str, words: int = 6) -> str:
@@ -95,7 +97,8 @@ class Namer:
         self._reach = [self._section_end(heading) for heading in self._headings]
         self._slugs: dict[str, str] = {}
         self._in_cells: dict[int, Name] = {}
-        self.column_headings: dict[int, str] = {}  # By cell.
+        self.column_headings: dict[int, str] = {}  # By cell, as is `titles`.
+        self.titles: dict[int, str] = {}
         for table in survey.structure.tables:
             self._name_cells(table)
 
@@ -129,10 +132,14 @@ class Namer:
         for child in element.elements[:1]:
             if child.tag == "caption" and self.lasting_slug(self._text(child.index)):
                 return self._text(child.index)
-        at = bisect_left(page.worded, element.index) - 1
-        if at >= 0 and page.worded[at] not in self._in_cells:
-            text = self._text(page.block_of(page.worded[at]))
-            if text.count(" ") < 8 and not wording.is_sentence(text) and self.lasting_slug(text):
+        at = bisect_left(page.worded, element.index)
+        for index in reversed(page.worded[max(at - _NEIGHBOURHOOD, 0) : at]):
+            block = page.block_of(index)
+            if index in self._in_cells or page.tags[block] == "title":
+                break
+            text = self._text(block)
+            is_note = page.tags[block] == "li" or text[:1] == "(" or wording.is_sentence(text)
+            if page.tags[block] in HEADINGS or (not is_note and self.lasting_slug(text)):
                 return text
         return self.section(element)
 
@@ -145,7 +152,10 @@ class Namer:
         if concept := _concept(element):
             period = self._survey.structure.periods[element.index] or ""
             context = context_of(placed.context if placed else section, concept, period)
-            return Name("", _concept_slug(concept), context)
+            return Name("", _concept_slug(concept), context, fact=f"{concept} {_context(element)}")
+        if element.tag.startswith("xbrl"):
+            stem = slug(element.tag.rpartition(":")[2])
+            return Name("xbrl", stem, f"XBRL contexts, each {stem} of {text}", True, element.tag)
         if placed:
             return placed._replace(context=context_of(placed.context, shown))
         block = self._page.tags[self._page.block_of(element.index)]
@@ -228,45 +238,43 @@ class Namer:
 
     def _name_cells(self, table: Table) -> None:
         title = self.title(self._survey.elements[table.element])
-        scope = self.lasting_slug(title) or "table"
-        above: dict[int, list[str]] = {}
-        was_header = False
-        for row, header in zip(table.rows, table.headers):
-            if header and not was_header:
-                above = {}
-            was_header = header
-            wide = sum(cell.kind is not Kind.MARK for cell in row.cells) > 2
-            label = ""
-            for number, cell in enumerate(row.cells):
-                heading = " ".join(above.get(cell.column, ()))
-                self.column_headings[cell.element] = shortened(heading)
-                if header:
-                    name = Name(scope, "heading", context_of(title, "heading", heading), True)
-                    self._note_heading(cell, above, len(row.cells) == 1 and not above)
-                else:
-                    name = self._cell_name(scope, title, label, heading, wide, number)
-                    fixed = not self._survey.changes(self._survey.elements[cell.worded[0]])
-                    if number == 0 or (fixed and cell.kind is Kind.WORDS and not heading):
-                        label = shortened(cell.text)
-                within = range(cell.element, self._page.ends[cell.element])
-                self._in_cells.update(dict.fromkeys(within, name))
+        for cell, own_title, label, heading, number in placed_cells(table, self._is_fixed):
+            shown = own_title if self.lasting_slug(own_title) else title
+            scope = self.lasting_slug(shown) or "table"
+            if number is None:
+                name = Name(
+                    scope, "heading", context_of(shown, "heading", shortened(heading)), True
+                )
+            else:
+                stem = self._cell_stem(label, heading, number)
+                name = Name(
+                    scope, stem, context_of(shown, shortened(label), shortened(heading)), True
+                )
+            self.column_headings[cell.element] = shortened(heading)
+            self.titles[cell.element] = shown
+            within = range(cell.element, self._page.ends[cell.element])
+            self._in_cells.update(dict.fromkeys(within, name))
 
-    def _note_heading(self, cell: Cell, above: dict[int, list[str]], is_title: bool) -> None:
-        for column in () if is_title else range(cell.column, cell.column + cell.span):
-            above.setdefault(column, []).append(cell.text)
+    def _is_fixed(self, cell: Cell) -> bool:
+        return not self._survey.changes(self._survey.elements[cell.worded[0]])
 
-    def _cell_name(
-        self, scope: str, title: str, label: str, heading: str, wide: bool, number: int
-    ) -> Name:
+    def _cell_stem(self, label: str, heading: str, number: int) -> str:
+        """`number` counts the row's values from 1, and is 0 for its only one."""
         row = self.lasting_slug(label) or slug(label)
-        column = self.lasting_slug(heading) or (f"column_{number + 1}" if heading else "")
-        stem = ".".join(filter(None, [row, column if wide or not row else ""])) or "cell"
-        return Name(scope, stem, context_of(title, label, shortened(heading)), True)
+        column = self.column_slug(heading) or (f"column_{number}" if heading else "")
+        return ".".join(filter(None, [row, column if number or not row else ""])) or "cell"
+
+    def column_slug(self, heading: str) -> str:
+        """Empty for a column that is headed by its period."""
+        dated = self._page.is_data_shaped(heading) and self._page.calendar(heading)
+        return "" if dated else self.lasting_slug(heading)
 
 
 def _telling(text: str) -> list[str]:
     words = [word for word in _WORD.findall(text.lower()) if word.isalpha() and len(word) > 1]
-    return [slug(word) for word in words if word not in _NOT_TELLING and not wording.is_finding(word)]
+    return [
+        slug(word) for word in words if word not in _NOT_TELLING and not wording.is_finding(word)
+    ]
 
 
 def _concept(element: Element) -> str:
@@ -278,6 +286,11 @@ def _concept(element: Element) -> str:
     return ""
 
 
+def _context(element: Element) -> str:
+    holders = (each for each in (element, element.parent) if each and "contextref" in each.attrs)
+    return next((each.attrs["contextref"] for each in holders), str(element.index))
+
+
 def _concept_slug(concept: str) -> str:
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+", concept.rpartition(":")[2])
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+[a-z]*", concept.rpartition(":")[2])
     return "_".join(words[:12]).lower() or "fact"

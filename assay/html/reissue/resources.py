@@ -22,7 +22,7 @@ _MEDIA = (
     (rb"(?s)RIFF....WEBP", "image/webp", "webp"),
     (rb"(?s)....ftypavif", "image/avif", "avif"),
     (rb"(?s)BM....\0\0\0\0", "image/bmp", "bmp"),
-    (rb"\0\0\1\0", "image/x-icon", "ico"),
+    (rb"\x00\x00\x01\x00", "image/x-icon", "ico"),
     (rb"%PDF-", "application/pdf", "pdf"),
     (rb"(?is)[^<]{0,8}<(?:!doctype html|html)", "text/html", "html"),
     (rb"(?s)[^<]{0,80}(?:<[?!].{0,2000}?)?<svg[\s>]", "image/svg+xml", "svg"),

@@ -35,6 +35,7 @@ _HINTS = {
     Kind.FILE: "enter a file's name, or keep",
 }
 _WORDS = {word.value: word for word in Word}
+_MAX_CELL = 30_000  # Characters. Excel breaks a longer cell over several rows.
 _CELL_KEY = re.compile(r"(.+)\[(\d{1,9})\]\.(.+)")
 _PLAIN_NUMBER = re.compile(rf"([-+−]?)({DIGITS.pattern})(\s?%)?")
 _SPOILT = re.compile(r"#(?:#+|[A-Z/0]+[!?]|N/A)|[-+]?\d(?:[.,]\d+)?E[-+]\d\d+|Err:\d+")
@@ -58,7 +59,8 @@ def _lines(plan: Plan, values: Values) -> Iterator[tuple[str, str, str, str]]:
             continue
         hint = "follows period_label" if key in plan.period.aliases else _HINTS.get(kind)
         new = reader.written(values.bindings.get(key, ""), old, kind)
-        yield key, f"{context} ({hint})" if hint else context, old, new
+        shown = old if new == old or len(old) < _MAX_CELL else old[:_MAX_CELL] + "…"
+        yield key, f"{context} ({hint})" if hint else context, shown, new
 
 
 def _row_lines(

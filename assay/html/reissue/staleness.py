@@ -127,6 +127,8 @@ class OldFigures:
         if not self._origins:
             return []
         hits = [*self._find_numbers(text, digits), *self._find_words(text)]
+        if digits > IN_TEXT:  # Code is full of years, in licences and namespaces.
+            hits = [hit for hit in hits if getattr(hit.figure, "span", "") != "year"]
         return list({hit.figure: hit for hit in reversed(hits)}.values())[::-1]
 
     def _find_numbers(self, text: str, digits: int) -> Iterator[Hit]:

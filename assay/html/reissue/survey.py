@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from assay.html.dom import Document, Element
-from assay.html.reissue.lines import Flow, Line
-from assay.html.structure import COMMENT, FROZEN, REGENERATE, Structure
+from assay.html.reissue.lines import VOID, Flow, Line
+from assay.html.structure import COMMENT, FROZEN, REGENERATE, SURGICAL, Structure
 from assay.html.structure.comparison import changed_attributes
 from assay.html.structure.page import CODE
 from assay.html.structure.rules import CONSTRUCTION
@@ -58,6 +58,17 @@ class Survey:
         differing = changed_attributes(element, partner) if partner else []
         names = dict.fromkeys([*self.structure.hidden.get(element.index, ()), *differing])
         return [name for name in names if element.attrs.get(name, "").strip()]
+
+    def awaits_text(self, element: Element) -> bool:
+        """Whether it is empty now, and is known to take text: by a person, or the other period."""
+        if element.implied or element.tag in VOID or self.page.count_worded(element.index):
+            return False
+        if element in self.resources or not self.changes(element):
+            return False
+        partner = self.partner(element)
+        said = element.index in self.decisions or self.rules[element.index] == "own-role"
+        wanted = said and self.classes[element.index] == SURGICAL and not element.elements
+        return wanted or bool(partner and partner.own_text.strip())
 
     def has_data_comment(self, element: Element) -> bool:
         return self.changes(element) and COMMENT in self.structure.hidden.get(element.index, ())

@@ -34,7 +34,7 @@ _LOADED_BY_CSS = re.compile(
     r"""(?:url\(|@import\s+(?=["']))\s*["']?(?!data:)([^#"')\s][^"')]{0,300})"""
 )
 _ENCODED = re.compile(r"[A-Za-z0-9+/=]{100,}")
-_LIBRARY_CHARS = 20_000  # Unchanged code this long is full of numbers of its own.
+_LIBRARY_CHARS = 20_000  # Kept code this long is full of numbers of its own.
 
 
 def verify_issue(
@@ -177,7 +177,8 @@ class _OldFigureSearch:
         cover, original = self._bound.new, self._findings.originals.get(element)
         text = _free_text(element, cover) or _inert_content(self._report, element)
         unchanged = original is not None and original.own_text == element.own_text
-        is_code = element.tag == "style" or (element.tag in CODE and len(text) > _LIBRARY_CHARS)
+        holds_data = element in cover.elements and len(text) < _LIBRARY_CHARS
+        is_code = element.tag == "style" or (element.tag in CODE and not holds_data)
         where = f"its {element.tag}" if element.tag in CODE else "its text"
         self._search(
             element, where, text, IN_LIBRARY if is_code and unchanged else IN_TEXT, supplied
