@@ -86,8 +86,13 @@ def test_brinfo_report_is_the_same_command(assay, capsys, monkeypatch):
     assert capsys.readouterr().out == assay(*COMMAND, *arguments).stdout
 
 
+def outline(schema):
+    """Less what varies with the release of msgspec."""
+    return {name: (list(d["properties"]), d["required"]) for name, d in schema["$defs"].items()}
+
+
 def test_the_schema_is_that_of_the_records_and_they_are_valid(assay):
-    assert {key: SCHEMA[key] for key in ("$ref", "$defs")} == msgspec.json.schema(Triple)
+    assert outline(SCHEMA) == outline(msgspec.json.schema(Triple))
     run = assay(*COMMAND, "--logs", LOG, "--meta", META, "--approx-match", "--unique", "--out", "-")
     validator = jsonschema.Draft202012Validator(SCHEMA)
     records = list(map(json.loads, run.stdout.splitlines()))
