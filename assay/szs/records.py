@@ -82,7 +82,7 @@ def iter_records(path: str, warn: Warn) -> Iterator[RunRecord]:
         if record := read_record(line, path):
             found = True
             yield record
-        elif found or is_cut_record(line):
+        elif found or starts_as_record(line):
             cause = "this line is cut short or is not a record, so it was passed over"
             warn(Diagnostic(path, number, "bad-record", cause, "run the batch again to replace it"))
         else:
@@ -91,9 +91,9 @@ def iter_records(path: str, warn: Warn) -> Iterator[RunRecord]:
             raise error(path, "not-records", cause, remedy, line=number)
 
 
-def is_cut_record(line: bytes) -> bool:
+def starts_as_record(line: bytes) -> bool:
     start = b'{"file": "'
-    return start.startswith(line[: len(start)]) and not line.rstrip().endswith(b"}")
+    return start.startswith(line[: len(start)])
 
 
 def read_record(line: bytes, path: str) -> RunRecord | None:
@@ -103,7 +103,7 @@ def read_record(line: bytes, path: str) -> RunRecord | None:
         return None
     if not isinstance(value, dict) or not (value.get("status") or value.get("error")):
         return None
-    if value.get("format", FORMAT_VERSION) != FORMAT_VERSION:
+    if str(value.get("format", FORMAT_VERSION)) != str(FORMAT_VERSION):
         cause = f"its records have format {value['format']!r}, and we read {FORMAT_VERSION}"
         raise error(path, "newer-format", cause, "upgrade assay")
     return _typed(value)

@@ -111,6 +111,11 @@ def test_an_error_in_one_lemma_cancels_the_whole_and_no_other_lemma():
     assert statuses(source, [("a", [1, 1])]) == [("a", "theorem")]
 
 
+@pytest.mark.parametrize("line", [2, 2.0, "2"])
+def test_a_line_may_have_been_stored_in_another_form(line):
+    assert statuses(payload(message(PROVED, line)), [("a", [2, 2])]) == [("a", "theorem")]
+
+
 def test_the_line_offset_is_subtracted():
     source, specs = payload(message(PROVED, 2)), [("a", [1, 1]), ("b", [2, 2])]
     assert statuses(source, specs) == [("a", "gave_up"), ("b", "theorem")]

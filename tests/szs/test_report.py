@@ -69,9 +69,15 @@ def test_the_records_of_classify_are_compared_too(assay):
     )
 
 
+def test_the_answers_of_one_script_do_not_clash(assay):
+    Path("script.out").write_text("sat\nunsat\n")
+    Path("r").write_text(assay("szs", "classify", "script.out", "--all", "--format", "json").stdout)
+    assert table("r")["script"]["contradiction"] == ""
+
+
 def test_repeats_are_warned_of_and_can_clash():
     warnings = []
-    records = [run("a", "x", status, id=None) for status in ("theorem", "satisfiable")]
+    records = [run("a", "x", each, id=None, file=each) for each in ("theorem", "satisfiable")]
     assert table(write("r", *records), warn=warnings.append)["a"]["contradiction"]
     assert [each.code for each in warnings] == ["repeated-runs"]
 
@@ -145,6 +151,13 @@ def test_a_result_opens_its_evidence(small):
     small.click("#close")
     small.click("#matrix tr:has-text('only_x') button")
     assert "x only_x.p" in small.inner_text("#run")
+
+
+def test_a_problem_that_nobody_ran_says_why_and_adds_no_prover(page):
+    unread = run("b", None, None, None, error="input_error", evidence="permission denied")
+    show(page, write("r", run("a", "x", "theorem"), unread))
+    assert page.locator("#scores tbody tr").count() == 1
+    assert "not run: permission denied" in page.inner_text("#matrix")
 
 
 def test_records_with_no_times_have_no_plot(page):

@@ -12,6 +12,7 @@ Record = Mapping[str, object]
 
 _MEASURED_ROWS = 1000  # Columns are as wide as these need, so that a long table can stream.
 _LAST_COLUMN = 100
+_BAR_WIDTH = 79
 
 
 def print_records(
@@ -22,12 +23,13 @@ def print_records(
         import json
 
         for record in records:
-            print(json.dumps(record, ensure_ascii=False))
+            print_line(json.dumps(record, ensure_ascii=False))
     elif form == "csv":
         from assay.core.spreadsheet import csv_line
 
         rows = ([record.get(field) for field in fields] for record in records)
-        sys.stdout.writelines(map(csv_line, chain([fields], rows)))
+        for row in chain([fields], rows):
+            print_line(csv_line(row).removesuffix("\n"))
     else:
         print_table(columns, ([_cell(record, column) for column in columns] for record in records))
 
@@ -46,7 +48,14 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 def print_row(cells: Sequence[str], widths: Sequence[int]) -> None:
     last = cells[-1] if len(cells[-1]) <= _LAST_COLUMN else f"{cells[-1][: _LAST_COLUMN - 3]}..."
     padded = [cell.ljust(width) for cell, width in zip(cells[:-1], widths)]
-    print(printable("  ".join([*padded, last]).rstrip()))
+    print_line(printable("  ".join([*padded, last]).rstrip()))
+
+
+def print_line(text: str) -> None:
+    """On a terminal, a progress bar may stand on this line. It is drawn again below."""
+    if sys.stdout.isatty() and sys.stderr.isatty():
+        sys.stdout.write(f"\r{' ' * _BAR_WIDTH}\r")
+    print(text)
 
 
 def status_text(status: object, error: object) -> str:

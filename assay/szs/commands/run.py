@@ -9,7 +9,7 @@ from collections import Counter
 
 from assay.core.diagnostics import printable, report
 from assay.core.output import STDOUT
-from assay.szs.commands.printing import print_row, status_text
+from assay.szs.commands.printing import print_line, print_row, status_text
 from assay.szs.records import RunRecord
 from assay.szs.runner.batch import Batch, run_provers
 
@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     def show(record: RunRecord) -> None:
         nonlocal headed
         if as_json:
-            print(json.dumps(record.to_json()))
+            print_line(json.dumps(record.to_json()))
         else:
             if not headed:
                 print_row(_HEADINGS, _WIDTHS)

@@ -12,6 +12,7 @@ from assay.core.text import decode
 
 PayloadSource = Union[Mapping[str, object], str, bytes]
 
+_LINE = re.compile(r"(\d{1,15})(?:\.0)?")  # Other tools store it as text, or with a point.
 _REPLY = re.compile(r"^(FINISHED|FAILED|ERROR)\b[ \t]*", re.MULTILINE)
 
 
@@ -99,12 +100,12 @@ def _objects(holder: Mapping[str, object], key: str, file: str) -> list[Mapping[
 def _message(value: Mapping[str, object]) -> Message:
     position = value.get("pos")
     place = position if isinstance(position, Mapping) else {}
-    file, line = place.get("file"), place.get("line")
+    file, number = place.get("file"), _LINE.fullmatch(str(place.get("line")))
     return Message(
         str(value.get("kind") or "writeln"),
         str(value.get("message") or ""),
         file if isinstance(file, str) else None,
-        line if isinstance(line, int) else None,
+        int(number[1]) if number else None,
     )
 
 

@@ -7,7 +7,8 @@ cannot be told from the records.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from assay.szs.clashes import Clash, find_clash
 from assay.szs.ontology import Status
 from assay.szs.output.runs import problem_name
 from assay.szs.records import RunRecord
+from assay.szs.result import MULTIPLE_ANSWERS
 
 UNNAMED = "(unnamed)"
 OUTCOMES = ("proved", "refuted", "other", "disputed", "limit", "gave_up", "error")
@@ -28,6 +30,7 @@ class Row(NamedTuple):
     cells: Mapping[str, RunRecord]  # By prover.
     clash: Clash | None
     declared: Status | None
+    not_run: str | None  # Why no prover was given it.
 
     @property
     def solvers(self) -> list[str]:
@@ -69,7 +72,8 @@ def compare(sources: Mapping[str, Iterable[RunRecord]], warn: Warn) -> Compariso
     current = {path: _current(records) for path, records in sources.items()}
     rows = [_row(name, runs) for name, runs in _by_problem(_with_columns(current)).items()]
     rows.sort(key=lambda row: (row.clash is None, row.problem))
-    if repeats := sum(map(len, current.values())) - sum(len(row.cells) for row in rows):
+    runs = sum(not _is_not_run(record) for records in current.values() for record in records)
+    if repeats := runs - sum(len(row.cells) for row in rows):
         cause = f"{repeats:,} records repeat a prover and problem, and only the best is shown"
         remedy = "if they differ, name them with --layout when you classify"
         warn(Diagnostic(next(iter(sources)), 0, "repeated-runs", cause, remedy))
@@ -79,17 +83,25 @@ def compare(sources: Mapping[str, Iterable[RunRecord]], warn: Warn) -> Compariso
 
 def _current(records: Iterable[RunRecord]) -> list[RunRecord]:
     """Without the runs that were made again, and those of a problem that has changed since."""
-    latest: dict[object, RunRecord] = {}
+    latest: dict[tuple[str | None, ...], RunRecord] = {}
     newest: dict[str, RunRecord] = {}
-    for at, record in enumerate(records):
-        latest[(record.file, record.prover) if record.id else at] = record
-        newest[record.file] = record
+    for record in _scripts_joined(records):
+        latest[record.file, record.prover, record.problem] = newest[record.file] = record
     return [
         record
         for record in latest.values()
         if record.problem_sha256 == newest[record.file].problem_sha256
-        and (record.prover or not record.id or record is newest[record.file])
     ]
+
+
+def _scripts_joined(records: Iterable[RunRecord]) -> Iterator[RunRecord]:
+    """`classify --all` gives a line for each query of a script, and they may well differ."""
+    for _, group in groupby(records, key=lambda each: (each.file, each.prover, each.problem)):
+        *earlier, last = group
+        if earlier and last.id is None and len({each.line for each in (*earlier, last)}) > 1:
+            answers = tuple(each.status for each in (*earlier, last))
+            last = last._replace(status=None, error=MULTIPLE_ANSWERS, answers=answers)
+        yield last
 
 
 def _with_columns(sources: Mapping[str, Sequence[RunRecord]]) -> list[RunRecord]:
@@ -102,7 +114,7 @@ def _with_columns(sources: Mapping[str, Sequence[RunRecord]]) -> list[RunRecord]
     labels = stems if len(set(stems.values())) == len(stems) else {path: path for path in sources}
     return [
         run._replace(prover=f"{run.prover or UNNAMED} ({labels[path]})")
-        if run.prover in split
+        if run.prover in split and not _is_not_run(run)
         else run
         for path, runs in sources.items()
         for run in runs
@@ -136,9 +148,14 @@ def _by_problem(records: Iterable[RunRecord]) -> dict[str, list[RunRecord]]:
 
 def _row(name: str, runs: Sequence[RunRecord]) -> Row:
     best_last = sorted(runs, key=lambda run: (run.is_success, -(run.seconds or 0)))
-    cells = {run.prover or UNNAMED: run for run in best_last}
+    cells = {run.prover or UNNAMED: run for run in best_last if not _is_not_run(run)}
+    not_run = None if cells else runs[0].evidence
     declared = next((run.declared_status for run in runs if run.declared_status), None)
-    return Row(name, cells, find_clash(name, runs), declared)
+    return Row(name, cells, find_clash(name, runs), declared, not_run)
+
+
+def _is_not_run(record: RunRecord) -> bool:
+    return record.id is not None and record.prover is None
 
 
 def _scores(rows: Iterable[Row]) -> tuple[list[Score], list[float]]:

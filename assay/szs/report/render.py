@@ -144,6 +144,7 @@ def _data(comparison: Comparison) -> dict[str, object]:
             row.problem,
             row.declared,
             row.clash and str(row.clash),
+            row.not_run,
             [packed(row.cells[p], row.outcome(p)) if p in row.cells else None for p in provers],
         ]
         for row in comparison.rows

@@ -11,7 +11,7 @@ from assay.core.files import relative_path
 from assay.core.output import write_output
 from assay.core.streams import GZIP_MAGIC
 from assay.core.text import SNIFF_BYTES, sniff
-from assay.szs.records import MAX_RECORD, RunRecord, is_cut_record, iter_records
+from assay.szs.records import MAX_RECORD, RunRecord, iter_records, read_record, starts_as_record
 
 
 class Journal:
@@ -70,7 +70,7 @@ def _finish_last_line(path: str) -> None:
         size = file.seek(0, os.SEEK_END)
         file.seek(max(size - MAX_RECORD, 0))
         last = file.read().rpartition(b"\n")[2]
-        if last and is_cut_record(last):
+        if last and starts_as_record(last) and not read_record(last, path):
             file.truncate(size - len(last))
         elif last:
             file.write(b"\n")

@@ -12,20 +12,20 @@ const data = JSON.parse(byId("data").textContent);
 const text = (run, field) => data.texts[run[field]];
 const solves = (run) => run !== null && SOLVED.has(text(run, OUTCOME));
 
-const rows = data.rows.map(([name, declared, clash, runs], order) => ({
-  name, declared, clash, runs, order,
+const rows = data.rows.map(([name, declared, clash, notRun, runs], order) => ({
+  name, declared, clash, notRun, runs, order,
   solvers: runs.filter(solves).length,
   lowerName: name.toLowerCase(),
 }));
 
 // Each view asks about a row's runs: those of all provers, or of the one that is chosen.
 const VIEWS = {
-  all: (row, runs) => runs.some(Boolean),
+  all: (row, runs) => row.notRun || runs.some(Boolean),
   clash: (row, runs) => row.clash && runs.some(Boolean),
   solved: (row, runs) => runs.some(solves),
   unique: (row, runs) => row.solvers === 1 && runs.some(solves),
   missed: (row, runs) => row.solvers > 0 && runs.some((run) => run && !solves(run)),
-  unsolved: (row, runs) => runs.some(Boolean) && !runs.some(solves),
+  unsolved: (row, runs) => VIEWS.all(row, runs) && !runs.some(solves),
 };
 
 let matching = rows;
@@ -84,9 +84,13 @@ function turnTo(start) {
 }
 
 function emptyRow() {
-  const cell = element("td", "muted empty", "No problem matches this filter.");
+  return element("tr", "", wideCell("muted empty", "No problem matches this filter."));
+}
+
+function wideCell(className, words) {
+  const cell = element("td", className, words);
   cell.colSpan = data.provers.length + 1;
-  return element("tr", "", cell);
+  return cell;
 }
 
 function tableRow(row) {
@@ -97,6 +101,7 @@ function tableRow(row) {
     name.title = row.clash;
   }
   if (row.declared) name.append(element("small", "muted", `declares ${row.declared}`));
+  if (row.notRun) return element("tr", "", name, wideCell("muted", `not run: ${row.notRun}`));
   const quickest = Math.min(...row.runs.map(timeToSolve));
   const cells = row.runs.map((run, column) => {
     if (run === null) return element("td", "muted", "–");

@@ -1,0 +1,2 @@
+lemma honest: "True" by simp
+lemma cheat: "False" sorry

@@ -1,0 +1,2 @@
+% Status : Theorem
+fof(goal, conjecture, p | ~ p).
