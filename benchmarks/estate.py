@@ -81,9 +81,9 @@ def main() -> None:
     ]
     print_table(
         "Forms: estate",
-        "Whole commands. The modules are Summit's ORDERS and the example RENTALS in turn, with every "
-        "trigger and program unit changed in each, over one library, one menu and two scripts. "
-        "Memory is that of the largest process.",
+        "Whole commands. The modules are Summit's ORDERS and the example RENTALS in turn, with "
+        "every trigger and program unit changed in each, over one library, one menu and two "
+        "scripts. Memory is that of the largest process.",
         ["run", "seconds", "processor seconds", "ratio", "peak MB"],
         [
             [run, f"{cost.seconds:.1f}", f"{cost.cpu_seconds:.1f}", ratio, f"{cost.peak_mb:.0f}"]

@@ -34,6 +34,7 @@ class FormCall(Struct):
     supplied: bool
     via: str
     place: Place
+    doubt: str  # Says so if another form has as good a claim to the name.
 
 
 class TableEntry(Struct):

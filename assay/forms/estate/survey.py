@@ -94,9 +94,8 @@ class _Gathered:
             self._add_global(mention, place)
         elif mention.kind == "routine":
             self._add_routine_call(sighting, replace(place, module=sighting.home.label))
-        elif mention.action == "open form" and self._is_new(place, mention.name):
-            called = self._labels.get(mention.target)
-            self.calls.append(FormCall(called or mention.name, bool(called), mention.note, place))
+        elif mention.action == "open form":
+            self._add_form_call(sighting, place)
         elif mention.action in ("attach", "use menu"):
             self._attached(mention).attached_by.append(place.module)
 
@@ -104,6 +103,15 @@ class _Gathered:
         is_new = what not in self._noted
         self._noted.add(what)
         return is_new
+
+    def _add_form_call(self, sighting: Sighting, place: Place) -> None:
+        mention = sighting.mention
+        if "{" in mention.name:  # A wrapper's own call: those who give it a name are listed too.
+            place = replace(place, module=sighting.home.label)
+        if self._is_new(place, mention.name):
+            called = self._labels.get(mention.target)
+            via, _, doubt = mention.note.partition("; ")
+            self.calls.append(FormCall(called or mention.name, bool(called), via, place, doubt))
 
     def _add_global(self, mention: Mention, place: Place) -> None:
         """Each place is listed, and each form; not each place of a library for each form."""

@@ -29,8 +29,9 @@ function followAddress() {
 
 window.addEventListener("hashchange", followAddress);
 document.addEventListener("DOMContentLoaded", followAddress);
+// The browser scrolls to a target and gives it the focus when it likes, up to the end of loading.
 window.addEventListener("load", () => {
-  if (document.querySelector(".pane:target")) window.scrollTo(0, 0);
+  if (document.querySelector(":is(.pane, .item):target")) followAddress();
 });
 document.querySelector(".skip").addEventListener("click", (event) => {
   event.preventDefault();

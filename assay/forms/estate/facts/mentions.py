@@ -23,6 +23,12 @@ def iter_mentions(evidence: Evidence, own: list[Unit], lineage: Lineage) -> Iter
         name = f"{schema}.{unit.name}" if schema else unit.name
         homes[unit.key] = unit, name
         homes.update((each.key, (unit, f"{name}.{each.name}")) for each in unit.routines)
+    ties = {  # Such a gap cites whole files: the one that was taken, then its rivals.
+        gap.expected_by_locators[0].path: ", ".join(at.path for at in gap.expected_by_locators[1:])
+        for gap in evidence.gaps
+        if gap.gap_kind == "ambiguous_mapping"
+        and all(at == Locator(at.path) for at in gap.expected_by_locators)
+    }
     for mention in _iter_implicit(evidence):
         yield from lineage.follow(mention)
     for unit in own:
@@ -34,6 +40,7 @@ def iter_mentions(evidence: Evidence, own: list[Unit], lineage: Lineage) -> Iter
         for call in unit.calls:
             yield from _iter_called(call, homes)
         yield from _iter_other_names(unit)
+        yield from _iter_opened(unit, ties)
     yield from _iter_declared(evidence.module)
 
 
@@ -154,13 +161,16 @@ def _iter_other_names(unit: Unit) -> Iterator[Mention]:
         yield Mention("message", text, "show", at, holder_of(at), note=note, target_key=code)
     for sequence in unit.sequences:
         yield _at("sequence", sequence.name, "draw", sequence.locator)
+
+
+def _iter_opened(unit: Unit, ties: Mapping[str, str]) -> Iterator[Mention]:
     for use in unit.external_uses:
         if use.kind in _MODULES and use.target:
             at, name = use.locator, use.target if "{" in use.target else stem_of(use.target)
             name, action = use.resolved_module or name, f"open {use.kind}"
-            yield Mention(
-                "module", name, action, at, holder_of(at), note=use.via, target=use.resolved_path
-            )
+            path = use.resolved_path
+            note = f"{use.via}; it may as well mean {ties[path]}" if path in ties else use.via
+            yield Mention("module", name, action, at, holder_of(at), note=note, target=path)
 
 
 def _iter_declared(module: Module) -> Iterator[Mention]:
