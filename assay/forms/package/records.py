@@ -20,6 +20,8 @@ from assay.forms.plsql.ddl.records import View as DatabaseView
 K = TypeVar("K")
 T = TypeVar("T")
 
+_ACRONYMS = ("crud", "ddl", "sql", "xml")
+
 
 def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     """`values` by their key, all in the order given."""
@@ -30,7 +32,7 @@ def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 
 
 def spaced(token: str) -> str:
-    return token.replace("_", " ")
+    return " ".join(word.upper() if word in _ACRONYMS else word for word in token.split("_"))
 
 
 def record_key(locator: Locator) -> str:

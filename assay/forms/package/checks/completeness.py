@@ -223,8 +223,7 @@ def _unit_parts(unit: Unit) -> Iterator[str]:
 
 
 def _object_parts(definition: DatabaseObject) -> Iterator[str]:
-    if definition.kind in ("table", "view", "materialized_view", "synonym", "sequence", "index"):
-        yield from _exact(definition.text)
+    yield from _exact(definition.text)
     if isinstance(definition, Table):
         yield from (f"| {md.code(column.name)} |" for column in definition.columns)
         yield from (f"| {md.code(key.name)} |" for key in definition.constraints if key.name)

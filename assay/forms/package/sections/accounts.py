@@ -155,7 +155,7 @@ def coverage(view: View) -> Markdown:
 
 def _exclusions(metric: Coverage) -> list[Markdown]:
     return [
-        md.fill("{}, {}: {}", spaced(metric.dimension), len(group), reason)
+        md.fill("{} ({}): {}", spaced(metric.dimension), len(group), reason)
         for reason, group in grouped(metric.exclusions, lambda e: e.reason).items()
     ]
 

@@ -177,14 +177,16 @@ def _outcome(view: View, path: Path) -> Markdown:
 
 
 def events(view: View) -> Markdown:
-    triggered = (path for path in view.evidence.paths if path.entry_point.unit)
+    triggers = {unit.key for unit in view.module.triggers}
+    triggered = (path for path in view.evidence.paths if path.entry_point.unit in triggers)
     by_event = grouped(triggered, lambda path: path.entry_point.symbol)
     rows = [
         (
             md.code(event),
             EVENTS.get(event, ""),
             [_owner(path) for path in paths],
-            [effect for path in paths for effect in _effects(path)],
+            md.join(effect for path in paths for effect in _effects(path))
+            or [_only(view, path) for path in paths],
         )
         for event, paths in sorted(by_event.items())
     ]

@@ -37,7 +37,9 @@ def _region(view: View, region: Region) -> Markdown:
     cruds = (permission.effective for item in items for permission in item.crud.values())
     if region.kind == "hidden" and {"no", "not_applicable"}.issuperset(cruds):
         table = md.table(_HEADINGS, [_field(item, {}) for item in items])
-        return md.paragraphs(title, "Effective CRUD: none, since they are on no canvas.", table)
+        return md.paragraphs(
+            title, "The user cannot reach these: their effective CRUD is none.", table
+        )
     return md.paragraphs(title, md.table(_HEADINGS, [_field(item, item.crud) for item in items]))
 
 

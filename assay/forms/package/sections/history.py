@@ -16,6 +16,7 @@ _PRECEDENCE = (
     "Where sources differ, the export decides structure and the DDL physical types. What code sets "
     "at run time outranks design-time permissions. Screenshots come last."
 )
+_MOST_FIRST_SOURCES = 20  # Appendix A names them.
 _GAP_MOVES = {"open": "opened"}
 
 
@@ -59,6 +60,8 @@ def _run(run: RunRecord, before: RunRecord | None, note_conflicts: int) -> Row:
         md.fill("{} {}", change, [_source(each) for each in group])
         for change, group in grouped(run.sources, lambda each: each.change).items()
     ]
+    if before is None and len(run.sources) > _MOST_FIRST_SOURCES:
+        delta = [md.fill("the first {} sources", len(run.sources))]
     if before and before.extractor_version != run.extractor_version:
         delta.append(md.fill("assay {}", run.extractor_version))
     if before and before.comparison_oracle_sha256 != run.comparison_oracle_sha256:

@@ -35,9 +35,8 @@ _ALWAYS = Markdown("always")
 _UNREACHED = Markdown("*not reached*")
 _MOST_APART = 8  # Up to this many items, each keeps a row of its own.
 # These keep a row below the self-check's limit.
-_LONGEST_CELL = 800
+_LONGEST_ENTRY = 1600
 _LONGEST_SOURCE = 1000
-_LINK_LENGTH = 50
 # Past this many characters of silent assignments, the routines that have most get a row each.
 _MOST_ASSIGNED = 12_000
 
@@ -72,7 +71,7 @@ def _table(view: View, rules: list[Rule], entries: dict[str, _Entry]) -> Markdow
     rows = [
         (during, entry, places)
         for (during, entry), group in alike.items()
-        for places in _batches([rule.locator for rule in group])
+        for places in _batches(view, [rule.locator for rule in group])
     ]
     sources = view.sources([places for _, _, places in rows])
     cells = [(during, *entry, source) for (during, entry, _), source in zip(rows, sources)]
@@ -83,12 +82,12 @@ def _during(rule: Rule) -> Markdown:
     return md.join(op for op in OPERATION_ORDER if op in rule.applies_during) or _UNREACHED
 
 
-def _batches(locators: list[Locator]) -> list[list[Locator]]:
+def _batches(view: View, locators: list[Locator]) -> list[list[Locator]]:
     batches: list[list[Locator]] = [[]]
     length = 0
     for locator in locators:
         is_known = bool(batches[-1]) and locator.unit == batches[-1][-1].unit != ""
-        added = 6 if is_known else len(str(locator)) + (_LINK_LENGTH if locator.unit else 4)
+        added = 6 if is_known else len(view.at(locator)) + 2
         if batches[-1] and length + added > _LONGEST_SOURCE:
             batches.append([])
             length = 0
@@ -98,20 +97,17 @@ def _batches(locators: list[Locator]) -> list[list[Locator]]:
 
 
 def _entry(view: View, rule: Rule) -> _Entry:
-    def cell(content: object) -> Markdown:
-        piece = md.text(content)
-        return (
-            piece if len(piece) <= _LONGEST_CELL else _in_full(view, rule, "long: see its record")
-        )
-
-    condition = wording.rule_condition(rule)
-    return _Entry(
-        cell(condition if len(condition) <= _LONGEST_CELL else md.code(rule.condition)) or _ALWAYS,
-        cell(md.code(rule.message_code)),
-        cell(md.quoted(rule.message_text)),
-        cell(wording.without_repeats(rule.effect, view.blocks)),
+    cells = [
+        wording.rule_condition(rule) or _ALWAYS,
+        md.code(rule.message_code),
+        md.quoted(rule.message_text),
+        md.text(wording.without_repeats(rule.effect, view.blocks)),
         md.words(rule.association_basis, basis_mark(rule.basis)),
-    )
+    ]
+    for index in sorted(range(len(cells)), key=lambda index: -len(cells[index])):
+        if sum(map(len, cells)) > _LONGEST_ENTRY:
+            cells[index] = _in_full(view, rule, "too long for a row: see its record")
+    return _Entry(*cells)
 
 
 def _in_full(view: View, rule: Rule, label: str) -> Markdown:
@@ -160,6 +156,6 @@ def _assignments(view: View, rules: list[Rule]) -> _Entry:
     names = dict.fromkeys(use.name for use in uses if use.access == "set" and use.name in involved)
     record = _in_full(view, rules[0], f"{len(rules)} cases: see the routine")
     effect = md.text(wording.without_repeats(f"Sets {', '.join(names)}.", view.blocks))
-    if not names or len(effect) > 2 * _LONGEST_CELL:
+    if not names or len(effect) > _LONGEST_ENTRY:
         effect = Markdown("Sets the items that its record names.")
     return _Entry(record, md.NOTHING, md.NOTHING, effect, Markdown("assignment"))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from assay.forms.evidence import Statement, TableUse
+from assay.forms.evidence import Locator, Statement, TableUse
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import DATABASE
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.mermaid import Edge, flowchart
-from assay.forms.package.records import database_objects, grouped, spaced
+from assay.forms.package.records import database_objects, grouped, record_key, spaced
 from assay.forms.package.view import View, basis_mark
 from assay.forms.plsql.ddl.records import Constraint, Synonym, Table, Trigger
 from assay.forms.plsql.ddl.records import View as DatabaseView
@@ -29,24 +29,44 @@ def _matrix(view: View) -> Markdown:
     """Each cell names what does it: a block by itself, or code."""
     headings = ("Table", *map(str.capitalize, _TABLE_OPERATIONS), "DDL")
     rows = [
-        (view.table(use.table), *(_users(use, op) for op in _TABLE_OPERATIONS), _ddl(view, use))
+        (
+            view.table(use.table),
+            *(_users(view, use, op) for op in _TABLE_OPERATIONS),
+            _ddl(view, use),
+        )
         for use in view.module.tables
     ]
     return md.table(headings, rows)
 
 
-def _users(use: TableUse, operation: str) -> Markdown:
-    return md.lines(
-        md.code(at.routine or at.unit) if at.unit else md.fill("block {}", md.code(at.symbol))
-        for at in use.operations.get(operation, [])
-    )
+def _users(view: View, use: TableUse, operation: str) -> Markdown:
+    return md.lines(_user(view, locator) for locator in use.operations.get(operation, []))
+
+
+def _user(view: View, locator: Locator) -> Markdown:
+    if locator.unit:
+        return md.code(record_key(locator))
+    is_cascade = locator.path in view.evidence.ddl.source_paths
+    kind = "cascade of" if is_cascade else "block" if locator.symbol in view.blocks else ""
+    return md.words(kind, md.code(locator.symbol))
 
 
 def _ddl(view: View, use: TableUse) -> Markdown:
     definition = view.objects.get(use.ddl_object)
+    if definition is None:
+        kind = Markdown("*not supplied*")
+    elif definition.name == use.table.rpartition(".")[2]:
+        kind = md.text(spaced(definition.kind))
+    else:
+        kind = md.fill(
+            "synonym for the {} {}", spaced(definition.kind), view.definition(definition)
+        )
     return md.words(
-        spaced(definition.kind) if definition else Markdown("*not supplied*"),
-        md.optional("over {}", view.tables(t for t in use.base_tables if t != use.ddl_object)),
+        kind,
+        md.optional(
+            "over {}",
+            view.tables(t for t in use.base_tables if t not in (use.ddl_object, use.table)),
+        ),
         "(named in dynamic SQL alone)" if use.dynamic_only else "",
     )
 
@@ -177,7 +197,11 @@ def defaults(view: View) -> Markdown:
 
 def _fillers(view: View, statements: list[Statement]) -> Markdown:
     return md.lines(
-        md.words(text, basis_mark(basis), view.places((s.locator for s in group), linked=False))
+        md.words(
+            text,
+            basis_mark(basis),
+            md.fill("({})", view.places((s.locator for s in group), linked=False)),
+        )
         for (text, basis), group in grouped(statements, lambda s: (s.text, s.basis)).items()
     )
 

@@ -11,6 +11,14 @@ from assay.forms.package.sections import wording
 from assay.forms.package.sections.operations import guide
 from assay.forms.package.view import View
 
+_THEMES = (
+    ("Overview", "1 2 4 5"),
+    ("Screen", "3 7 8 11 13"),
+    ("Behaviour", "6 12 14 17 18 19"),
+    ("Data", "9 10 15 16"),
+    ("Sources and unknowns", "20 21"),
+    ("Appendices", "22 A B C D E F G H I J"),
+)
 _TITLE_SOURCES = {"form": "", "window": "its window's title", "module_name": "the module's name"}
 
 
@@ -28,25 +36,13 @@ def title(view: View) -> Markdown:
 
 def contents(view: View) -> Markdown:
     headings = section_headings()
-    sections = [view.section(Markdown(headings[n]), n) for n in headings if n.isdigit()][:-1]
-    appendices = [
-        view.section(headings[n].removeprefix("Appendix "), n) for n in headings if n.isalpha()
-    ]
-    children = [view.link(spaced(kind), kind) for kind in CHILDREN]
-    return md.paragraphs(
-        Markdown("**Contents**"),
-        md.bullets(
-            [
-                md.join(sections, " · "),
-                md.fill(
-                    "{}: {}",
-                    view.section(Markdown(headings["22"]), "22"),
-                    md.join(appendices, " · "),
-                ),
-                md.fill("In full: {}", md.join(children, " · ")),
-            ]
-        ),
-    )
+
+    def entry(number: str) -> Markdown:
+        return view.section(Markdown(headings[number].removeprefix("Appendix ")), number)
+
+    themes = [(theme, md.join(map(entry, numbers.split()), " · ")) for theme, numbers in _THEMES]
+    children = md.join((view.link(spaced(kind).capitalize(), kind) for kind in CHILDREN), " · ")
+    return md.paragraphs(Markdown("**Contents**"), md.labelled([*themes, ("In full", children)]))
 
 
 def control(view: View) -> Markdown:

@@ -81,7 +81,7 @@ def _endings(view: View, path: Path) -> Iterator[tuple[Markdown, Markdown]]:
         )
     else:
         yield (
-            md.fill("One of {} holds", view.path(path, f"{len(stops)} checks")),
+            md.fill("One of {} holds", view.section(f"{len(stops)} checks", "12")),
             Markdown("Refused"),
         )
     given = [statement.text.rstrip(".") for statement in path.preconditions]

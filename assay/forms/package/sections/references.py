@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from assay.forms.evidence import Unit
 from assay.forms.package import markdown as md
-from assay.forms.package.layout import SOURCE
 from assay.forms.package.markdown import Markdown
 from assay.forms.package.records import database_objects, grouped, object_id, spaced
 from assay.forms.package.sections.model import describe, firing
@@ -74,11 +73,9 @@ def _object(view: View, definition: ddl.DatabaseObject) -> Markdown:
         4, md.code(definition.qualified), view.anchors.objects[object_id(definition)]
     )
     place = ("Source", md.code(f"{definition.file}:{definition.line}"))
-    about = md.labelled([place, *_iter_about(view, definition)])
-    if unit := view.stored_code.get(definition.text):
-        text = view.link("Its text", SOURCE, view.anchors.routines[unit.key])
-        does = view.routine(unit.key, "what it does")
-        return md.paragraphs(title, about, md.fill("{}, and {}.", text, does))
+    unit = view.stored_code.get(definition.text)
+    record = ("Code", view.routine(unit.key, "what it does") if unit else "")
+    about = md.labelled([place, *_iter_about(view, definition), record])
     details = _table(view, definition) if isinstance(definition, ddl.Table) else []
     if isinstance(definition, ddl.View):
         details = [_view_columns(definition)]

@@ -90,7 +90,7 @@ def gaps(view: View) -> Markdown:
 
 
 def _open(view: View, group: list[Gap]) -> Markdown:
-    """What most gaps of a kind have in common is said once, above their table."""
+    """What most gaps of a kind have in common is said once, below their table."""
     columns: dict[str, list[object]] = {
         "Subject": [view.gap(gap) for gap in group],
         "Status": [_story(gap) for gap in group],
@@ -107,7 +107,7 @@ def _open(view: View, group: list[Gap]) -> Markdown:
                 (name if count == len(group) else f"{name}, unless a row says otherwise", usual)
             )
             columns[name] = ["" if cell == usual else cell for cell in columns[name]]
-    return md.paragraphs(md.labelled(shared), md.table(list(columns), zip(*columns.values())))
+    return md.paragraphs(md.table(list(columns), zip(*columns.values())), md.labelled(shared))
 
 
 def _story(gap: Gap) -> str:
