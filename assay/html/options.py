@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Iterable
 
 from assay.core.commands import number_between
-from assay.core.diagnostics import StrPath, Warn, error, ignore, report
+from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, ignore, report
 from assay.core.files import MB, read_text
 from assay.html.dom import read_document
 from assay.html.paths import PathGuard
@@ -84,4 +85,7 @@ def make_options(
 def read_entities(path: StrPath, warn: Warn = ignore) -> tuple[str, ...]:
     """One name a line. Blank lines and those that start with `#` are passed over."""
     lines = (line.strip() for line in read_text(path, MAX_ENTITIES_BYTES, warn).split("\n"))
-    return tuple(line for line in lines if line and not line.startswith("#"))
+    names = tuple(line for line in lines if line and not line.startswith("#"))
+    if not names:
+        warn(Diagnostic(os.fspath(path), 0, "no-entities", "it holds no name", "list one a line"))
+    return names

@@ -66,6 +66,12 @@ def test_entities_are_data(graph, work, encoding):
     assert heading["data_shaped_literal"] and heading["class"] != "frozen"
 
 
+def test_an_empty_list_of_entities_is_warned_of(assay, work):
+    (work / "names.txt").write_text("# none yet")
+    run = assay("html", "infer", "--in", "report.html", "--out", "-", "--entities", "names.txt")
+    assert (run.returncode, run.stderr[-14:]) == (0, "[no-entities]\n")
+
+
 def test_compare_thaws_what_differs(graph, work):
     (work / "next.html").write_text(REPORT.replace("Overheads", "Rent"), encoding="utf-8")
     pairs = zip(nodes(graph()), nodes(graph("--compare", "next.html")))

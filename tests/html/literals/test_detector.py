@@ -17,7 +17,8 @@ BY_KIND = {
     "number": "42|3.14|1e6|12th|¾ full|一百二十|三件|forty-two|۱۲۳|๑๒๓|1'000|p<.05|INV-0042",
     "unit": "5kg|3.2 TB|45 min|5 m²|40 °F|12k|5 млн|2.5×|1.2万|30 días|two weeks|100 req/s",
     "known-entity": """Q4'24|1H25|FY2024-25|2024/25|T3 2025|3e trimestre|1. Quartal|first half|W12
-        |2025-W10|semaine 5|上半期|令和6年度|第一季度|1분기|1-й квартал|Q1FY25|YTD 2025|Sprint 14""",
+        |2025-W10|semaine 5|上半期|令和6年度|第一季度|1분기|1-й квартал|Q1FY25
+        |YTD 2025|Sprint 14""",
 }
 PLAIN = """Year to date|We may march|Second opinion|Third party|One-off items|H2O|CO₂ emissions
     |Web3|(In millions, except per share)|€m|% change|IPv6|3D printing|km/h|第三者|十分|九州
