@@ -124,7 +124,21 @@ class FieldFinder:
     def _value_field(self, line: Line, number: int) -> Field:
         values = [hole for hole in self._segments(line) if self._holds_value(hole, line)]
         values = finding.with_signs(line.text, values)
+        other = self._survey.other_line(line.element, number, None)
+        if other and other.text and self._is_built_otherwise(line, other, values):
+            values = [Hole(0, len(line.text), line.element)]
         return self._field(line, number, None, self._captioned(line, number, None, values))
+
+    def _is_built_otherwise(self, line: Line, other: Line, values: list[Hole]) -> bool:
+        """Whether the other period has other elements here, so that only the whole can be a value."""
+        survey = self._survey
+        if any(value.element in survey.bind_keys for value in values):
+            return False
+        if finding.read_holes(finding.words_around(line.text, values), other.text):
+            return False
+        partners = [survey.partner(element) for element, _, _ in line.segments()]
+        plain = set(values) <= set(self._segments(line))
+        return not plain or partners != [element for element, _, _ in other.segments()]
 
     def _hidden_field(self, line: Line, number: int, attribute: str) -> Field:
         whole = [Hole(0, len(line.text), line.element)]
@@ -184,11 +198,14 @@ class FieldFinder:
             if is_bound:
                 key = survey.bind_keys[hole.element]
                 self._placed.add(hole.element)
-                self._contexts.setdefault(key, self._name(line, hole, None, False).context)
+                self._contexts.setdefault(
+                    key, self._name(line, hole, None, None if worded else "").context
+                )
             elif self._is_period(hole, text, others[position] if others else None):
                 key = PERIOD
             else:
-                name = self._name(line, hole, attribute, worded)
+                label = words[position] if has_content(words[position]) else word
+                name = self._name(line, hole, attribute, None if worded else label)
                 fact = name.fact, text, others[position] if others else None
                 key = self._facts.get(fact) or self._new_key(name)
                 self._facts.update({fact: key} if name.fact else {})
@@ -208,15 +225,17 @@ class FieldFinder:
         self._other_period = self._other_period or other
         return other == self._other_period
 
-    def _name(self, line: Line, hole: Hole, attribute: str | None, prose: bool) -> Name:
+    def _name(self, line: Line, hole: Hole, attribute: str | None, label: str | None) -> Name:
+        """`label` is the fixed text beside the value, and None in prose."""
         if attribute:
             shown = quoted(line.text, hole.start, hole.end)
             what = "comment" if attribute == COMMENT else attribute
             return self._namer.part(line.element, what, shown)
         if len(line.text) == hole.end - hole.start and wording.is_sentence(line.text):
             return self._namer.part(line.element, "text", shortened(line.text, 50))
-        naming = self._namer.in_prose if prose else self._namer.value
-        return naming(hole.element, line.text, hole.start, hole.end)
+        if label is None:
+            return self._namer.in_prose(hole.element, line.text, hole.start, hole.end)
+        return self._namer.value(hole.element, line.text, hole.start, hole.end, label)
 
     def _wording_key(self, line: Line) -> str:
         name = self._namer.part(line.element, "wording")

@@ -171,8 +171,7 @@ def _is_fixed(survey: Survey, places: list[Line | None]) -> bool:
 
 def _item_stem(survey: Survey, namer: Namer, places: list[Line | None]) -> str:
     line = next(line for line in places if line and line.text)
-    look = slug(line.element.attrs.get("class", "").partition(" ")[0])
-    return look or namer.kind(line.text).replace("words", "text")
+    return namer.look(line.element) or namer.kind(line.text).replace("words", "text")
 
 
 def _attribute_columns(

@@ -29,7 +29,7 @@ from assay.html.reissue.plan import (
 )
 from assay.html.reissue.template import Issue
 from assay.html.reissue.values import Address, File, Value, Values, Word
-from assay.html.structure import NEEDS_REVIEW
+from assay.html.structure import NEEDS_REVIEW, Options, analyse
 from assay.html.structure.annotations import stated_period
 
 
@@ -64,6 +64,8 @@ class _Harvester:
             stated = (stated_period(element.attrs) for element in issue.document.elements)
             source = next(filter(None, stated), "") if plan.period.source else self._label
             self._bindings.update({PERIOD: self._label or source, SOURCE_PERIOD: source})
+            if not self._bindings[PERIOD]:
+                self._note_absence(PERIOD, "the period")
         for field, texts in zip(plan.fields, self._texts):
             self._take(field, texts)
         for resource in plan.resources:
@@ -84,7 +86,7 @@ class _Harvester:
         return read_holes(words_of(field.wanted), line.text) if line else None
 
     def _find_label(self) -> str:
-        """What stands most often where the template names its period."""
+        """What stands most often where the template names its period, else what inference finds."""
         period = self._plan.period
         shown = Counter(
             text
@@ -92,7 +94,9 @@ class _Harvester:
             for slot, text in zip(slots(field.wanted), texts or ())
             if slot.key in (PERIOD, *period.aliases) and slot.text == period.label
         )
-        return max(shown, key=shown.__getitem__, default="")
+        if shown or not period.label:
+            return max(shown, key=shown.__getitem__, default="")
+        return analyse(self._issue.document, Options()).period or ""
 
     def _agrees(self, slot: Slot, text: str) -> bool:
         """Whether the key, which may stand in several places, can have this text."""

@@ -34,6 +34,7 @@ _SPANS = (
     ("week", r"week|woche|semai|semana|settim|недел|[週周]|^(?:w|wk|kw|cw)$"),
 )
 _PER_YEAR = {"year": 1, "half": 2, "quarter": 4, "month": 12}
+_TIME = re.compile(r"t?\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[-+]\d\d:?\d\d)?")
 _NUMBER = re.compile(r"[0-9]+")
 
 
@@ -51,7 +52,7 @@ def readings(text: str) -> tuple[Moment, ...]:
         return ()
     decomposed = unicodedata.normalize("NFKD", text.lower())
     plain = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
-    plain = re.sub(r"t?\d\d?:\d\d.*", "", plain)
+    plain = _TIME.sub(" ", plain)
     words, numbers = re.findall(r"[^\W\d_]+", plain), _NUMBER.findall(plain)
     if len(numbers) == 1 and len(numbers[0]) == 8:
         numbers = [numbers[0][:4], numbers[0][4:6], numbers[0][6:]]
@@ -102,7 +103,9 @@ def moment(text: str | None) -> Moment | None:
 
 
 def same_moment(first: str, second: str) -> bool:
-    return first == second or not set(readings(first)).isdisjoint(readings(second))
+    """Two times of one day are not the same."""
+    timed = _TIME.search(first) or _TIME.search(second)
+    return first == second or not (timed or set(readings(first)).isdisjoint(readings(second)))
 
 
 def respell(spelling: str, new: Moment | None) -> str | None:

@@ -137,17 +137,18 @@ class Namer:
             block = page.block_of(index)
             if index in self._in_cells or page.tags[block] == "title":
                 break
-            text = self._text(block)
+            text = self._text(index if page.ends[block] > element.index else block)
             is_note = page.tags[block] == "li" or text[:1] == "(" or wording.is_sentence(text)
+            is_note = is_note or self._survey.changes(self._survey.elements[index])
             if page.tags[block] in HEADINGS or (not is_note and self.lasting_slug(text)):
                 return text
         return self.section(element)
 
-    def value(self, element: Element, text: str, start: int, end: int) -> Name:
-        """For the part of a line that is not prose."""
+    def value(self, element: Element, text: str, start: int, end: int, label: str) -> Name:
+        """For the part of a line that is not prose. `label` is the fixed text beside it."""
         section = self.section(element)
-        scope, label = self.lasting_slug(section), text[:start] + " " + text[end:]
-        shown = quoted(text, start, end) if label.strip() else ""
+        scope, own = self.lasting_slug(section), text[start:end]
+        shown = quoted(text, start, end) if own != text else ""
         placed = self._in_cells.get(element.index)
         if concept := _concept(element):
             period = self._survey.structure.periods[element.index] or ""
@@ -167,10 +168,14 @@ class Namer:
         context = context_of(section, shortened(caption), shown)
         if stem:
             return Name(scope, stem, context)
-        own_words = self.lasting_slug(text) if self._page.is_data_shaped(text) else ""
-        look = self.lasting_slug(element.attrs.get("id") or element.attrs.get("class", "")[:24])
-        stem = own_words or look or self.kind(text)
-        return Name(scope, stem, context_of(section, shortened(text)), True)
+        own_words = self.lasting_slug(own) if self._page.is_data_shaped(own) else ""
+        stem = own_words or self.look(element) or self.kind(own)
+        return Name(scope, stem, context_of(section, shown or shortened(text)), True)
+
+    def look(self, element: Element) -> str:
+        """The element's id or first class, unless a program numbered it."""
+        names = (element.attrs.get(name, "").partition(" ")[0] for name in ("id", "class"))
+        return next((slug(name) for name in names if re.fullmatch(r"\D{4,}", name)), "")
 
     def in_prose(self, element: Element, text: str, start: int, end: int) -> Name:
         section = self.section(element)

@@ -1,6 +1,6 @@
 """Seeded tag soup: markup that is misnested, misplaced and cut short."""
 
-TAGS = (  # noqa: SIM905
+TAGS = (
     "a b i font nobr p div span li ul dd dt h1 h2 pre form button table caption colgroup col tbody "
     "thead tr td th select option optgroup input hr br img image svg math mi desc foreignObject g "
     "linearGradient annotation-xml template object marquee ruby rt rb noscript head body html "
