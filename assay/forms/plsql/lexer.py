@@ -14,7 +14,7 @@ from operator import add
 
 MAX_NESTING = 100  # Of blocks, branches, loops and parentheses together.
 TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
-MAX_CHARACTERS = 8_000_000  # Of a unit, a statement or a library. A longer text is one token.
+MAX_CHARACTERS = 4_000_000  # Of a unit, a statement or a library. A longer text is one token.
 TOO_LONG = f"it is longer than {MAX_CHARACTERS:,} characters"
 UNKNOWN = "…"  # Stands for a piece of dynamic SQL that no literal gives, and lexes as a name.
 

@@ -201,6 +201,12 @@ def test_what_cannot_be_read_is_a_problem_at_its_line(broken, said):
     assert names(found).startswith("a b")
 
 
+def test_a_file_of_something_else_is_given_up(monkeypatch):
+    monkeypatch.setattr("assay.forms.plsql.ddl.script.MAX_FOREIGN_LINES", 5)
+    found = catalogue("create table a (x date);\n" + "1,2\n" * 9 + "create table b (x date);")
+    assert (names(found), found.problems[-1].line) == ("a", 7)
+
+
 @given(mutations([*DUMPS.values(), (EXAMPLES / "forms/ddl/rental_schema.sql").read_text("utf-8")]))
 def test_any_script_gives_a_catalogue(text):
     found = catalogue(text)

@@ -20,6 +20,8 @@ from assay.forms.plsql.words import words
 if TYPE_CHECKING:
     from assay.forms.plsql.ddl.splitting import Piece
 
+MAX_FOREIGN_LINES = 200_000
+
 _HEADING_CHARACTERS = 4000  # Of stored code. Its body is parsed only if something reaches it.
 _DEFINING = re.compile(r"CREATE\b|PROCEDURE\b|FUNCTION\b|PACKAGE\b|TRIGGER\b", re.IGNORECASE)
 _CHANGING = re.compile(r"ALTER\b|COMMENT\b|RENAME\b|DROP\b", re.IGNORECASE)
@@ -35,8 +37,13 @@ def parse_script(text: str, file: str) -> r.Script:
 
     reader = _ScriptReader(file)
     text = unix_newlines(text)
-    holds_results = is_session(text)
+    holds_results, foreign = is_session(text), 0
     for piece in split(as_script(text)):
+        foreign += piece.kind == "unknown"
+        if foreign > MAX_FOREIGN_LINES:
+            reason = f"over {MAX_FOREIGN_LINES:,} lines are not SQL, so the rest was not read"
+            reader.problems.append(r.Problem(file=file, line=piece.line, text="", reason=reason))
+            break
         if not (holds_results and piece.kind == "unknown"):
             reader.add(piece)
     return r.Script(
