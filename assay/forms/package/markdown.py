@@ -187,6 +187,11 @@ def fenced(source: str, language: str) -> Markdown:
     return Markdown(f"{ticks}{language}\n{source}\n{ticks}")
 
 
+def capitalized(value: object) -> Markdown:
+    piece = text(value)
+    return Markdown(piece[:1].upper() + piece[1:])
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

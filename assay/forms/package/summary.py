@@ -8,6 +8,7 @@ from assay.forms.evidence import Rule
 from assay.forms.package.gaps import wanted_sources
 from assay.forms.package.markdown import counted
 from assay.forms.package.publish import Package
+from assay.forms.package.records import grouped
 
 
 def summary_lines(package: Package) -> Iterator[str]:
@@ -26,6 +27,15 @@ def summary_lines(package: Package) -> Iterator[str]:
         "open gap": [gap for gap in evidence.gaps if gap.is_raised],
     }
     yield f"{module.module_id}: " + ", ".join(counted(len(v), noun) for noun, v in counts.items())
+    if evidence.incremental.previous_run_id:
+        kinds = grouped(
+            evidence.artifacts.source_delta.records, lambda c: (c.subject_kind, c.change)
+        )
+        changes = [
+            f"{counted(len(group), kind.replace('code', 'unit'))} {how}"
+            for (kind, how), group in kinds.items()
+        ]
+        yield f"Since {evidence.incremental.previous_run_id}: {', '.join(changes) or 'no change'}"
     if package.changed:
         yield "The self-check passed."
     else:

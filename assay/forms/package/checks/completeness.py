@@ -18,6 +18,7 @@ from assay.forms.package.records import accesses, database_objects, entry_name, 
 from assay.forms.package.state import STATE_REGION
 from assay.forms.plsql.ddl.records import DatabaseObject, Table
 
+_LINK_LABEL = re.compile(r"(?:^|; )\[((?:\\.|[^\\\]])*)\]\(")
 _OPERATION_HEADING = re.compile(r'### <a id="operation-([a-z]+)"')
 
 
@@ -94,7 +95,7 @@ def paths(package: Rendered) -> Iterator[Finding]:
 
 def gaps(package: Rendered) -> Iterator[Finding]:
     cells = (cell for _, cell in _iter_column(package, "missing-sources", "Subject"))
-    subjects = {cell[1 : cell.rfind("](")] for cell in cells}
+    subjects = {label for cell in cells for label in _LINK_LABEL.findall(cell)}
     for subject in package.expected.gaps:
         if md.text(subject) not in subjects:
             yield package.in_region("missing-sources", f"Appendix I omits the gap: {subject}")

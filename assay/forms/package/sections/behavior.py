@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from assay.forms.evidence import Item, Path
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown, Row
-from assay.forms.package.records import grouped
+from assay.forms.package.records import accesses, grouped
 from assay.forms.package.sections import wording
-from assay.forms.package.sections.glossary import EVENTS
+from assay.forms.package.sections.glossary import when_fired
 from assay.forms.package.view import View
 
 # A cell that is longer belongs in the path's record, so that a row stays readable.
@@ -95,7 +95,7 @@ def _operation(view: View, operation: str, paths: list[Path]) -> Markdown:
 
 
 def _only(view: View, path: Path) -> Markdown:
-    """What a trigger does if it merely passes its event through to one built-in."""
+    """What a trigger does if it merely passes its event through to one built-in or routine."""
     unit = view.units.get(path.entry_point.unit)
     if (
         unit is None
@@ -107,6 +107,9 @@ def _only(view: View, path: Path) -> Markdown:
         return _NOTHING
     if unit.messages or unit.indirect_messages or unit.property_changes or unit.external_uses:
         return md.NOTHING
+    has_logic = unit.builtins or unit.branches or unit.references or accesses(unit)
+    if [call.resolution for call in unit.calls] == ["unresolved"] and not has_logic:
+        return md.fill("Only {}, whose source is missing", md.code(unit.calls[0].name))
     return md.optional("Only {}", md.code(unit.passes_through))
 
 
@@ -183,7 +186,7 @@ def events(view: View) -> Markdown:
     rows = [
         (
             md.code(event),
-            EVENTS.get(event, ""),
+            when_fired(view.units[paths[0].entry_point.unit]),
             [_owner(path) for path in paths],
             md.join(effect for path in paths for effect in _effects(path))
             or [_only(view, path) for path in paths],

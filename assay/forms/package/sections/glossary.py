@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from assay.forms.evidence import Unit
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown
 from assay.forms.package.records import relations
 from assay.forms.package.view import View
 
 # When an event fires. A key or ON- trigger replaces what Forms would have done.
-EVENTS = {
+_EVENTS = {
     "KEY-CLRBLK": "in place of clearing the block",
     "KEY-CLRFRM": "in place of clearing the form",
     "KEY-CLRREC": "in place of clearing the record",
@@ -68,9 +69,16 @@ EVENTS = {
     "WHEN-CHECKBOX-CHANGED": "when the box is ticked or cleared",
     "WHEN-CLEAR-BLOCK": "before the block is cleared",
     "WHEN-CREATE-RECORD": "when a new record is started",
+    "WHEN-CUSTOM-ITEM-EVENT": "when a Java or ActiveX component raises an event",
+    "WHEN-DATABASE-RECORD": "when a record is first marked for insert or update",
+    "WHEN-FORM-NAVIGATE": "when the user comes to this form from another",
+    "WHEN-IMAGE-PRESSED": "when the image is clicked",
+    "WHEN-LIST-ACTIVATED": "on a double click in the list",
     "WHEN-LIST-CHANGED": "when another element is chosen",
     "WHEN-MOUSE-CLICK": "on a click",
     "WHEN-MOUSE-DOUBLECLICK": "on a double click",
+    "WHEN-MOUSE-ENTER": "when the pointer comes over an item or canvas",
+    "WHEN-MOUSE-LEAVE": "when the pointer leaves an item or canvas",
     "WHEN-NEW-BLOCK-INSTANCE": "once the cursor is in another block",
     "WHEN-NEW-FORM-INSTANCE": "once the form has opened",
     "WHEN-NEW-ITEM-INSTANCE": "once the cursor is in another item",
@@ -84,6 +92,7 @@ EVENTS = {
     "WHEN-VALIDATE-RECORD": "when a changed record is validated",
     "WHEN-WINDOW-ACTIVATED": "when a window becomes the active one",
     "WHEN-WINDOW-CLOSED": "when the user asks to close a window",
+    "WHEN-WINDOW-RESIZED": "when a window changes size",
 }
 # By the list of a module that holds them.
 _OBJECTS = {
@@ -111,6 +120,14 @@ _WORDS_IN_CODE = {
     "OPEN_FORM": "Opens another form alongside.",
     "NEW_FORM": "Replaces this form with another.",
 }
+
+
+def when_fired(trigger: Unit) -> str:
+    if trigger.user_named:
+        misspelt = f", though it resembles {trigger.resembles}" if trigger.resembles else ""
+        return f"only if code asks for it by name{misspelt}"
+    keyed = "in place of that key's own action" if trigger.name.startswith("KEY-") else ""
+    return _EVENTS.get(trigger.name, keyed)
 
 
 def terms(view: View) -> Markdown:

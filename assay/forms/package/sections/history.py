@@ -60,7 +60,7 @@ def _run(run: RunRecord, before: RunRecord | None, note_conflicts: int) -> Row:
         md.fill("{} {}", change, [_source(each) for each in group])
         for change, group in grouped(run.sources, lambda each: each.change).items()
     ]
-    if before is None and len(run.sources) > _MOST_FIRST_SOURCES:
+    if run.mode == "fresh" and len(run.sources) > _MOST_FIRST_SOURCES:
         delta = [md.fill("the first {} sources", len(run.sources))]
     if before and before.extractor_version != run.extractor_version:
         delta.append(md.fill("assay {}", run.extractor_version))

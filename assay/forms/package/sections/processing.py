@@ -100,5 +100,4 @@ def _stored(path: Path) -> Markdown:
         "commits" if path.transaction.commits else "",
         "rolls back" if path.transaction.rolls_back else "",
     ]
-    told = md.join(ends, "; ")
-    return Markdown(told[:1].upper() + told[1:])
+    return md.capitalized(md.join(ends, "; "))

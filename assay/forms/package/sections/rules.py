@@ -32,8 +32,10 @@ _OUTSIDE_KINDS = {
 
 def saving_and_deleting(view: View) -> Markdown:
     return md.paragraphs(
-        md.titled("Transactions", _transactions(view), level=3),
-        md.titled("Delete dependencies", _delete_dependencies(view), level=3),
+        md.titled("Transactions", _transactions(view), level=3)
+        or "No supplied code posts, commits or rolls back.",
+        md.titled("Delete dependencies", _delete_dependencies(view), level=3)
+        or "No supplied foreign key points at a table that it deletes from.",
     )
 
 
@@ -43,9 +45,7 @@ def _transactions(view: View) -> Markdown:
         (text, view.places(s.locator for s in group if s.locator.unit) or "Forms' own Save")
         for text, group in grouped(made, lambda statement: statement.text).items()
     ]
-    return md.table(
-        ("What happens", "Where"), rows, "No supplied code posts, commits or rolls back."
-    )
+    return md.table(("What happens", "Where"), rows)
 
 
 def _delete_dependencies(view: View) -> Markdown:
@@ -60,9 +60,7 @@ def _delete_dependencies(view: View) -> Markdown:
         for key in view.evidence.facts(DeleteDependency)
     ]
     headings = ("Deleting from", "Referenced by", "Foreign key", "ON DELETE", "Checked by the form")
-    return md.table(
-        headings, rows, "No supplied foreign key points at a table that it deletes from."
-    )
+    return md.table(headings, rows)
 
 
 def state(view: View) -> Markdown:

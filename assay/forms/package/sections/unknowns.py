@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from assay.forms.evidence import Gap
@@ -63,7 +62,8 @@ def gaps(view: View) -> Markdown:
     kinds = grouped(view.open_gaps, lambda gap: str(gap.gap_kind))
     tables = [
         md.titled(
-            md.fill("{} ({})", GAP_NOUNS[kind][1].capitalize(), md.code(kind)), _open(view, group)
+            md.fill("{} ({})", md.capitalized(GAP_NOUNS[kind][1]), md.code(kind)),
+            _open(view, group),
         )
         for kind, group in kinds.items()
     ]
@@ -89,25 +89,20 @@ def gaps(view: View) -> Markdown:
     )
 
 
-def _open(view: View, group: list[Gap]) -> Markdown:
-    """What most gaps of a kind have in common is said once, below their table."""
-    columns: dict[str, list[object]] = {
-        "Subject": [view.gap(gap) for gap in group],
-        "Status": [_story(gap) for gap in group],
-        "Why": [gap.why_expected for gap in group],
-        "Impact": [gap.affected_behavior for gap in group],
-        "Fallback": [gap.available_fallback_evidence for gap in group],
-        "Action": [gap.recommended_action for gap in group],
-    }
-    shared = []
-    for name in ("Why", "Impact", "Fallback", "Action"):
-        [(usual, count)] = Counter(columns[name]).most_common(1)
-        if count * 2 > len(group):
-            shared.append(
-                (name if count == len(group) else f"{name}, unless a row says otherwise", usual)
-            )
-            columns[name] = ["" if cell == usual else cell for cell in columns[name]]
-    return md.paragraphs(md.table(list(columns), zip(*columns.values())), md.labelled(shared))
+def _open(view: View, gaps: list[Gap]) -> Markdown:
+    """Gaps that differ only in their subject share a row."""
+    alike = grouped(
+        gaps,
+        lambda gap: (
+            _story(gap),
+            gap.why_expected,
+            gap.affected_behavior,
+            gap.available_fallback_evidence,
+            gap.recommended_action,
+        ),
+    )
+    rows = [(md.join(map(view.gap, group), "; "), *cells) for cells, group in alike.items()]
+    return md.table(("Subject", "Status", "Why", "Impact", "Fallback", "Action"), rows)
 
 
 def _story(gap: Gap) -> str:
