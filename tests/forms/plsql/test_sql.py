@@ -43,6 +43,8 @@ def statements(unit):
         ),
         ("select 1 from t, xmltable('/' passing t.x columns a date, b date)", "select:t", "t.x"),
         ("select xmlelement(tag, a) from t", "select:t", "t.a"),
+        ("select a model into x from t log where log.b = 1", "select:t", "t.a t.b"),
+        ("select model.a from t model join u outer on outer.b = 1", "select:t select:u", "t.a u.b"),
         ("delete t where a = 1 returning b into v", "delete:t", "t.a t.b"),
         ("insert into t (a) select b from u", "insert:t select:u", "t.a u.b"),
         ("insert all into t into u select b from w", "insert:t insert:u select:w", "t.* u.* w.b"),

@@ -9,38 +9,17 @@ from __future__ import annotations
 from typing import Callable
 
 from assay.forms.plsql.lexer import UNKNOWN, Tokens, is_number, is_string
-from assay.forms.plsql.sql.model import Scope, Source, Span, TableMention, Write
-from assay.forms.plsql.sql.values import ROLES, Values
+from assay.forms.plsql.sql.model import Source, TableMention, Write
+from assay.forms.plsql.sql.queries import CLAUSE_WORDS, FOREIGN, KINDS, Queries
 from assay.forms.plsql.syntax import TableOperation
 from assay.forms.plsql.words import SQL_OPERATORS, words
 
-MAX_JOINED = 250  # An unqualified column is compared with each.
-
-_KINDS = words("SELECT INSERT UPDATE DELETE MERGE LOCK")
 _SET_OPERATORS = words("UNION INTERSECT MINUS EXCEPT")
-_NOT_ALIASES = words(
-    "AS CROSS FULL INNER LEFT NATURAL OUTER RIGHT LOG MODEL PIVOT UNPIVOT MATCH_RECOGNIZE VERSIONS"
-    " PARTITION SUBPARTITION SAMPLE"
-)
-_DUAL = ("DUAL", "SYS.DUAL", "PUBLIC.DUAL")
-_FOREIGN = words("; := IF ELSIF LOOP BEGIN DECLARE EXCEPTION COMMIT") | {""}
 
 
-class Scan(Values):
+class Scan(Queries):
     def __init__(self, tokens: Tokens, start: int) -> None:
-        super().__init__(tokens, start)
-        self.kind = self.key.lower() if self.key in _KINDS else "select"
-        self.tables: list[TableMention] = []
-        self.writes: list[Write] = []
-        self.target = Source()
-        self.with_names: dict[str, Source] = {}
-        self.with_clause: Span = (0, 0)
-        self.outputs: list[Span] | None = None
-        self.traces_outputs = True
-        self.into: int | None = None
-        self.where: Span | None = None
-        self.current_of: str | None = None
-        self.for_update = False
+        super().__init__(tokens, start, _READERS)
 
     def begin_clause(self, table: str | None, alias: str | None) -> None:
         """Read the text as a clause of a query on `table`."""
@@ -53,7 +32,7 @@ class Scan(Values):
     def run(self) -> int:
         """Read the statement, and return the index after it."""
         keys, names = self.keys, self.names
-        if self.kind != "clause" and self.key not in _KINDS and self.key not in ("WITH", "("):
+        if self.kind != "clause" and self.key not in KINDS and self.key not in ("WITH", "("):
             self.complain("a SQL statement")
         while not self.stopped:
             key = keys[self.at]
@@ -71,57 +50,6 @@ class Scan(Values):
         self._end_query()
         return self.at
 
-    def _enter(self, clause: str, keywords: int = 1) -> None:
-        """End the current clause, and move past the keywords of the next."""
-        frame = self.frame
-        if frame.clause in ROLES and not self.after_value:
-            self.complain("a value")
-        self.end_entry()
-        if frame.clause == "where" and self.where and self.where[0] == self.where[1]:
-            self.where = self.where if self.outer else (self.where[0], self.at)
-        frame.entries, frame.clause = None, clause
-        self.at += keywords
-        self.after_value = False
-
-    def _end_query(self) -> None:
-        frame = self.frame
-        if frame.clause == "select" and frame.scope is not self.root:
-            self.complain("FROM")
-        self._enter("end", 0)
-
-    def _open(self) -> None:
-        if self.take_all("(", "+", ")"):
-            return
-        clause = self.frame.clause
-        if self.keys[self.at + 1] in ("SELECT", "WITH") or clause in ("start", "target"):
-            self.push("start", is_query=True)
-        else:
-            self.push(clause, is_query=False)
-
-    def _close(self) -> None:
-        if not self.outer:
-            self.stop()
-            return
-        frame = self.frame
-        if frame.is_query:
-            self._end_query()
-        self.end_entry()
-        self.frame = self.outer.pop()
-        self.value()
-        if self.frame.clause == "start":  # `(SELECT ...) UNION ...`
-            self.frame.first = self.frame.first or frame.first
-        if frame.source is not None:
-            self._close_source(frame.source, frame.first, frame.opened_at)
-
-    def _close_source(self, source: Source, query: Scope | None, opened_at: int) -> None:
-        source.query = query
-        if self.frame.clause == "with":
-            return
-        source.span = (opened_at, self.at)
-        source.alias = self._alias()
-        if source is self.target and query is not None and len(query.sources) == 1:
-            source.table, source.query = query.sources[0].table, None  # UPDATE (SELECT ...)
-
     def _comma(self) -> None:
         frame = self.frame
         if frame.entries is not None and not self.after_value:
@@ -138,149 +66,6 @@ class Scan(Values):
                 self._with_name()
             elif frame.clause == "lock":
                 self._source("lock")
-
-    def _select(self) -> None:
-        frame = self.frame
-        if frame.clause not in ("start", "with", "target") and self.kind != "insert":
-            self.stop()
-            return
-        if frame.clause == "with":
-            self.with_clause = (self.with_clause[0], self.at)
-        combined = frame.first is not None
-        self._enter("select")
-        self.take_any(("DISTINCT", "UNIQUE", "ALL"))
-        frame.scope = Scope(self._enclosing(), combined=combined)
-        frame.is_query, frame.first = True, frame.first or frame.scope
-        self.collect(frame.scope.entries)
-        if all(outer.clause in ("start", "target") for outer in self.outer) and not combined:
-            self._main_query(frame.scope)
-
-    def _enclosing(self) -> Scope | None:
-        """The scope whose columns a subquery can see. An inline view cannot see its neighbours."""
-        if not self.outer:
-            return None
-        scope = self.outer[-1].scope
-        lateral = self.keys[self.frame.opened_at - 1] in ("LATERAL", "APPLY")
-        return scope.parent if self.frame.source is not None and not lateral else scope
-
-    def _main_query(self, scope: Scope) -> None:
-        if self.kind == "select" and self.outputs is None:
-            self.outputs = scope.entries
-        elif self.kind == "insert":
-            for write in self.writes:
-                write.values = write.values or scope.entries
-            if self.keys[self.start + 1] in ("ALL", "FIRST", "WHEN"):
-                self.root.sources.append(Source(query=scope))
-
-    def _combine(self) -> None:
-        if self.after_value and self.frame.is_query:
-            self._end_query()
-            self.frame.clause = "start"
-            self.operator()
-        else:
-            self.word()
-
-    def _with(self) -> None:
-        if self.frame.clause not in ("start", "target") or self.keys[self.at + 2] not in (
-            "AS",
-            "(",
-        ):
-            self.value()  # WITH TIME ZONE, WITH READ ONLY
-            return
-        self.with_clause = (self.at, self.at)
-        self._enter("with")
-        self._with_name()
-
-    def _with_name(self) -> None:
-        if self.key not in self.names:
-            return
-        source = Source(span=(self.at, self.at + 1))
-        self.with_names[self.name()] = source
-        if self.key == "(":
-            source.columns = frozenset(self.keys[at].strip('"') for at in self._column_list())
-        if self.take("AS") and self.key == "(":
-            self.push("start", is_query=True, source=source)
-
-    def _column_list(self) -> list[int]:
-        start, end = self.at + 1, self.tokens.closing(self.at)
-        self.at = end
-        self.after_value = self.take(")")
-        return [last - 1 for _, last in self.tokens.split(start, end)]
-
-    def _from(self) -> None:
-        if self.frame.is_query and self.frame.clause in ("select", "into"):
-            self._enter("from")
-            self._source()
-        else:
-            self.operator()
-
-    def _join(self) -> None:
-        if self.after_value and self.frame.clause in ("from", "on"):
-            self._enter("from")
-            self._source()
-        else:
-            self.word()
-
-    def _source(self, operation: TableOperation | None = "select") -> Source:
-        """What stands where a table is due. MERGE's target has no operation until its WHEN."""
-        source, frame = Source(), self.frame
-        if self.keys[self.at + 1] == "(":
-            self.take_any(("LATERAL", "ONLY"))
-        if operation != "select":
-            self.target = source
-        start = self.at
-        if self.key == "(":
-            self._inline(source, operation)
-        elif self.key not in self.names or self.key in _CLAUSE_WORDS:
-            self.complain("a table")
-        else:
-            name = self.name()
-            if self.key == "(" and operation == "select":  # TABLE(...), or a table function.
-                if name not in ("TABLE", "THE"):
-                    self.calls.append(((start, self.at), name))
-                self.push("arguments", is_query=False, source=source)
-                if self.key in ("SELECT", "WITH"):
-                    self.frame.clause = "start"
-            elif not self._table(source, name):
-                return source
-        if operation is not None:
-            self.tables.append(TableMention(start, source, operation))
-        if len(frame.scope.sources) >= MAX_JOINED:
-            self.problem = f"it joins more than {MAX_JOINED} tables"
-        elif operation != "insert":
-            frame.scope.sources.append(source)
-        return source
-
-    def _inline(self, source: Source, operation: TableOperation | None) -> None:
-        """An inline view, or joins in parentheses, whose tables belong to the scope outside."""
-        start = self.at
-        is_view = self.keys[start + 1] in ("SELECT", "WITH", "(")
-        self.push("start" if is_view else "from", is_query=True, source=source)
-        if not is_view and self.at == start + 1:
-            self._source(operation)
-
-    def _table(self, source: Source, name: str) -> bool:
-        """Fill in a named source, and say whether it is one: DUAL is not."""
-        if self.key in ("PARTITION", "SUBPARTITION", "SAMPLE") and self.keys[self.at + 1] == "(":
-            self.at += 1
-            self._column_list()
-        source.alias = self._alias()
-        self.after_value = True
-        name = name.removeprefix(UNKNOWN + ".").removesuffix("@" + UNKNOWN)
-        if (named := self.with_names.get(name)) is not None:
-            source.alias = source.alias or name
-            source.query, source.span, source.columns = named.query, named.span, named.columns
-        elif UNKNOWN not in name:
-            source.table = name
-        return name.partition("@")[0] not in _DUAL
-
-    def _alias(self) -> str | None:
-        if self.key == "AS" and self.keys[self.at + 1] != "OF":
-            self.at += 1
-        key = self.key
-        if key not in self.names or key in _NOT_ALIASES or key in _READERS or key == UNKNOWN:
-            return None
-        return self.name()
 
     def _verb(self) -> None:
         """INSERT, UPDATE, DELETE, MERGE or LOCK."""
@@ -353,7 +138,7 @@ class Scan(Values):
             write.columns.append(self._column_list())
         elif self.take("ROW"):
             write.columns.append([])
-        elif self.key in self.names and self.key not in _CLAUSE_WORDS:
+        elif self.key in self.names and self.key not in CLAUSE_WORDS:
             self.name()
             write.columns.append([self.at - 1])
         if not self.take("=") and self.keys[self.at - 1] != UNKNOWN:
@@ -412,10 +197,7 @@ class Scan(Values):
 
     def _tail(self) -> None:
         """OFFSET, MODEL or RETURNING, which are names unless they follow a value."""
-        if not (self.after_value and self.frame.is_query) or self.keys[self.at + 1] in (
-            ",",
-            "FROM",
-        ):
+        if not (self.after_value and self.frame.is_query) or self.frame.clause == "select":
             self.word()
         elif self.key in ("OFFSET", "MODEL"):
             self._enter("tail")
@@ -445,10 +227,9 @@ _CLAUSES = {
     "FOR": ("tail", "UPDATE"),
     "FETCH": ("tail", "FIRST", "NEXT"),
 }
-_CLAUSE_WORDS = words("FROM WHERE GROUP ORDER SELECT SET VALUES INTO ON") | _FOREIGN
 _READERS: dict[str, Callable[[Scan], None]] = {
     **dict.fromkeys(SQL_OPERATORS, Scan.operator),
-    **dict.fromkeys(_FOREIGN, Scan.stop),
+    **dict.fromkeys(FOREIGN, Scan.stop),
     **dict.fromkeys(_SET_OPERATORS, Scan._combine),
     **dict.fromkeys(_CLAUSES, Scan._clause),
     **dict.fromkeys((*_OPERATIONS, "MERGE"), Scan._verb),
