@@ -61,7 +61,7 @@ class Focuser:
             trail = list(filter(owned.__contains__, trail))
             compressed = compress(trail)
         exact = function.by_steps.get(tuple([cond.step for cond in compressed]))
-        may_return_late = len(compressed) < len(trail) and _leaves_a_loop_open(trail)
+        may_return_late = len(compressed) < len(trail) and _may_end_in_a_loop(trail)
         walked = []
         if not exact or may_return_late:
             walked = self._by_rules(function, trail, site.expr or "", finished)
@@ -157,7 +157,10 @@ def _with_rules(activation: Activation, rules: set[str]) -> list[Taken]:
     return [Taken(chain, noted | rules or usual) for chain, noted in activation.taken]
 
 
-def _leaves_a_loop_open(trail: Trail) -> bool:
+def _may_end_in_a_loop(trail: Trail) -> bool:
+    """Whether its last line was met before, and some loop has no exit."""
+    if [cond.place for cond in trail].count(trail[-1].place) < 2:
+        return False
     return any({cond.hash: cond.val for cond in trail if cond.kind == "LOOP"}.values())
 
 
