@@ -54,28 +54,25 @@ class FormsObject(Struct):
     adopted_from: str = ""  # Set if only a parent's export lists this object.
 
     def property(self, name: str) -> Property:
+        value = self._value(name)
         if name in self.own:
-            return Property(self.own[name], "own")
+            return Property(value, "own")
         if name in self.inherited:
-            value, parent = self.inherited[name]
-            return Property(value, "inherited", parent)
-        if self.missing_parent:
-            return Property(None, "unknown", self.missing_parent)
-        return Property(self._default(name), "default")
+            return Property(value, "inherited", self.inherited[name][1])
+        return Property(value, "unknown" if value is None else "default", self.missing_parent)
 
     def get(self, name: str) -> str:
         """A property's value; empty if it is unset or unknown."""
-        value = self.own.get(name)
-        return value if value is not None else self.property(name).value or ""
+        return self.own.get(name) or self._value(name) or ""
 
     def assume(self, name: str) -> str:
         """A property's value, supposing that no missing parent sets it. Say so where it is used."""
-        value = self.property(name).value
+        value = self._value(name)
         return self._default(name) if value is None else value
 
     def flag(self, name: str) -> bool | None:
         """A true-or-false property; None if it is unknown."""
-        value = self.property(name).value
+        value = self._value(name)
         return None if value is None else value.lower() in ("true", "yes")
 
     def number(self, name: str) -> float | None:
@@ -102,6 +99,13 @@ class FormsObject(Struct):
             if kind is None or each.kind == kind:
                 yield each
             pending += reversed(each.children)
+
+    def _value(self, name: str) -> str | None:
+        if name in self.own:
+            return self.own[name]
+        if name in self.inherited:
+            return self.inherited[name][0]
+        return None if self.missing_parent else self._default(name)
 
     def _default(self, name: str) -> str:
         stated = self.defaults.get(name)

@@ -38,6 +38,7 @@ _MODULE_START = re.compile(f"<(?:{'|'.join(MODULE_ELEMENTS)})".encode())
 _DECLARED = re.compile(rb"""<\?xml[^>]{0,80}encoding\s*=\s*["']([\w.-]+)""")
 # XML would turn a line break typed inside an attribute into a space, and a comment would run on.
 _TYPED_BREAK = re.compile(r'(?:Text|Query|Clause|Code)="[^"\n]*\n[^"]*"')
+_LINE_WITHOUT_TAG = re.compile(r"\n[ \t]*[^ \t\n<]")
 # The exporter copies control characters that XML forbids. They pass through expat in disguise.
 _CONTROL = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0{0,3}1?[0-9a-fA-F]|0{0,3}[1-3]?\d);")
 _DISGUISE = 0x10FF00
@@ -51,7 +52,9 @@ def decode_xml(data: bytes) -> Decoded:
 
 def read_module(file: SourceFile, data: bytes) -> Module:
     decoded = decode_xml(data)
-    text = _TYPED_BREAK.sub(_keep_breaks, unix_newlines(decoded.text).rstrip("\0\x1a"))
+    text = unix_newlines(decoded.text).rstrip("\0\x1a")
+    if _LINE_WITHOUT_TAG.search(text):
+        text = _TYPED_BREAK.sub(_keep_breaks, text)
     builder = _parse(text, file.path)
     document = builder.stack[0].children[0]
     root = next((o for o in (document, *document.children) if o.kind in MODULE_ELEMENTS), None)

@@ -168,9 +168,6 @@ class Catalogue:
     def triggers_on(self, relation: r.Table | r.View) -> list[r.Trigger]:
         return list(r.of_kind(self._attached.get(_key(relation), ()), r.Trigger))
 
-    def indexes_on(self, relation: r.Table | r.View) -> list[r.Index]:
-        return list(r.of_kind(self._attached.get(_key(relation), ()), r.Index))
-
     def related(self, names: Iterable[str]) -> list[r.DatabaseObject]:
         """The named objects and those behind them, with their triggers, indexes and neighbours.
 
