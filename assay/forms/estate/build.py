@@ -48,7 +48,8 @@ def build_estate(
     The work runs on `executor`, whose workers must see the same files, or else in this process.
     """
     folder = Path(out)
-    bundle = open_bundle(inputs, folders.output_paths(folder, inputs), warn)
+    folders.refuse_clashes(folder, inputs)
+    bundle = open_bundle(inputs, folders.output_paths(folder), warn)
     if not bundle.with_role("forms_xml"):
         select_form(bundle, None)  # It says what is here in place of a form.
     try:

@@ -55,10 +55,15 @@ def _name(text: str) -> str:
 
 def _estate(args: argparse.Namespace) -> int:
     from assay.forms.estate.build import build_estate
+    from assay.forms.estate.folders import remove_scratch
     from assay.forms.estate.printing import describe_estate
 
-    with process_pool(args.jobs or default_jobs()) as executor:
-        result = build_estate(args.inputs, args.out, executor=executor, warn=report)
+    try:
+        with process_pool(args.jobs or default_jobs()) as executor:
+            result = build_estate(args.inputs, args.out, executor=executor, warn=report)
+    except KeyboardInterrupt:
+        remove_scratch(args.out)
+        raise
     sys.stdout.write(describe_estate(result))
     return 1 if result.failed else 0
 

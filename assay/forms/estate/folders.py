@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assay.core.diagnostics import AssayError, StrPath, error
-from assay.core.output import write_output
+from assay.core.output import SCRATCH_SUFFIX, write_output
 from assay.forms.estate.links import file_name
 from assay.forms.estate.records import Part
 from assay.forms.package.document import read_front_matter
@@ -56,19 +56,29 @@ def listed_forms(out: Path) -> list[Listed]:
     return listing.modules if listing.format.startswith(ANSWERS_FORMAT) else []
 
 
-def output_paths(out: Path, inputs: Sequence[StrPath]) -> list[Path]:
-    """What an estate writes in `out`, none of which may be an input or someone else's."""
-    paths = [out / name for name in (*_REPLACED, FEATURES, CACHE)]
+def output_paths(out: Path) -> list[Path]:
+    """All that an estate writes in `out`."""
+    return [out / name for name in (*_REPLACED, FEATURES, CACHE)]
+
+
+def refuse_clashes(out: Path, inputs: Sequence[StrPath]) -> None:
+    """Nothing that the estate writes may be an input, or someone else's."""
+    ours = [os.path.realpath(path) for path in output_paths(out)]
     for each in inputs:
-        real = Path(os.path.realpath(each))
-        if any(real.is_relative_to(os.path.realpath(path)) for path in paths):
+        if any(map(Path(os.path.realpath(each)).is_relative_to, ours)):
             cause = "the estate would write here"
             raise error(each, "output-is-input", cause, "choose another folder for --out")
     if not cache_folder(out).is_dir() and not listed_forms(out):
         for path in (out / name for name in _REPLACED if os.path.lexists(out / name)):
             cause = "the estate would replace this, and did not write it"
             raise error(path, "output-not-ours", cause, "move it, or choose another --out")
-    return paths
+
+
+def remove_scratch(out: StrPath) -> None:
+    """What a worker was writing when it was killed."""
+    for folder in (*PAGE_FOLDERS, f"{FEATURES}/*"):
+        for path in Path(out).glob(f"{folder}/.*{SCRATCH_SUFFIX}"):
+            path.unlink(missing_ok=True)
 
 
 def with_features(parts: list[Part], out: Path) -> list[Part]:
@@ -109,6 +119,9 @@ def _match(forms: list[Part], before: list[Listed], held: list[str]) -> dict[Par
             if form not in features and len(found) == 1:
                 features[form] = found[0].feature
                 free.remove(found[0])
+    for form in forms:
+        if (name := file_name(form.label)) in held and name not in features.values():
+            features.setdefault(form, name)
     unplaced = [form for form in forms if form not in features]
     spare = [name for name in held if name not in features.values()]
     if len(unplaced) == len(spare) == 1:

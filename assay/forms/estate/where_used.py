@@ -12,12 +12,12 @@ from typing import NamedTuple, get_args
 from assay.core.diagnostics import StrPath, Warn, error, ignore
 from assay.forms.estate import cache
 from assay.forms.estate.facts.mentions import BY_BLOCK, DEFINES
-from assay.forms.estate.folders import ANSWERS, cache_folder, listed_forms
+from assay.forms.estate.folders import ANSWERS, cache_folder, listed_forms, output_paths
 from assay.forms.estate.jobs import report_all, run_jobs
 from assay.forms.estate.parts import divide, unexported_forms
-from assay.forms.estate.records import Kind, Mention, Outcome, Use
+from assay.forms.estate.records import Kind, Mention, Outcome, Part, Use
 from assay.forms.estate.sightings import Sighting, iter_sightings
-from assay.forms.sources.bundle import open_bundle
+from assay.forms.sources.bundle import Bundle, open_bundle
 from assay.forms.sources.names import stem_of
 from assay.forms.sources.selection import select_form, shown_path
 
@@ -49,9 +49,13 @@ def find_uses(
     A name may leave out its schema, table, package or block. If nothing has the name, it is looked
     for in the text of messages.
     """
-    outcomes, failed = _stored(Path(inputs[0])) if len(inputs) == 1 else ([], [])
-    if not outcomes:
-        outcomes, failed = _analysed(inputs, executor, warn)
+    built = [Path(each) for each in inputs if listed_forms(Path(each))]
+    bundle = open_bundle(inputs, [path for out in built for path in output_paths(out)], warn)
+    parts = divide(bundle)
+    if len(built) == len(inputs) == 1 and not parts:
+        outcomes, failed = _stored(built[0])
+    else:
+        outcomes, failed = _analysed(bundle, parts, executor, warn)
     failed += [each.part.label for each in outcomes if each.summary is None]
     question = _Question(name, kind)
     sightings = iter_sightings(outcomes, question.fits)
@@ -67,8 +71,6 @@ def find_uses(
 
 def _stored(out: Path) -> tuple[list[Outcome], list[str]]:
     listed = listed_forms(out)
-    if not listed:
-        return [], []
     loaded = [cache.load(path) for path in sorted(cache_folder(out).glob("*.part"))]
     outcomes = sorted(filter(None, loaded), key=lambda each: each.part.label)
     indexed = {each.part.path for each in outcomes}
@@ -80,10 +82,8 @@ def _stored(out: Path) -> tuple[list[Outcome], list[str]]:
 
 
 def _analysed(
-    inputs: Sequence[StrPath], executor: Executor | None, warn: Warn
+    bundle: Bundle, parts: list[Part], executor: Executor | None, warn: Warn
 ) -> tuple[list[Outcome], list[str]]:
-    bundle = open_bundle(inputs, warn=warn)
-    parts = divide(bundle)
     if not parts:
         select_form(bundle, None)  # It says what is here in place of a form.
     outcomes = sorted(run_jobs(bundle, parts, None, executor), key=lambda each: each.part.label)

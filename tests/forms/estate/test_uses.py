@@ -120,6 +120,12 @@ def test_the_sources_give_the_answer_that_the_estate_gives(example_estate):
     assert find_uses("rental", [EXAMPLES / "forms"]) == find_uses("rental", [example_estate])
 
 
+def test_sources_beside_an_estate_outrank_its_index(tmp_path):
+    build_estate([write(tmp_path, forms(A=trigger("DELETE FROM t;")))], tmp_path)
+    write(tmp_path, forms(A=trigger("UPDATE t SET a = 1;")))
+    assert brief("t", tmp_path) == [("A", "update")]
+
+
 def test_the_text_answer(assay, example_estate):
     assert assay("forms", "uses", "equipment.daily_rate", example_estate).stdout == (
         "column EQUIPMENT.DAILY_RATE: 1 use in 1 module\n"

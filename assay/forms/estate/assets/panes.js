@@ -14,9 +14,7 @@ function followAddress() {
   const pane = target?.closest(".pane") ?? document.querySelector(".pane.open") ?? document.querySelector(".pane");
   if (pane) showPane(location.hash ? pane : document.querySelector(".pane"));
   if (!target) return;
-  if (target === pane) {
-    window.scrollTo(0, 0);
-  } else if (target.matches(".item")) {
+  if (target.matches(".item")) {
     chooseItem(target.id, true);
   } else {
     for (const input of all(".filter").filter((each) => each.value && target.closest("[hidden]"))) {
@@ -29,9 +27,9 @@ function followAddress() {
 
 window.addEventListener("hashchange", followAddress);
 document.addEventListener("DOMContentLoaded", followAddress);
-// The browser scrolls to a target and gives it the focus when it likes, up to the end of loading.
+// The browser moves the focus to a target when it likes, up to the end of loading.
 window.addEventListener("load", () => {
-  if (document.querySelector(":is(.pane, .item):target")) followAddress();
+  if (document.querySelector(".item:target")) followAddress();
 });
 document.querySelector(".skip").addEventListener("click", (event) => {
   event.preventDefault();

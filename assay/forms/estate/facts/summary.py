@@ -11,9 +11,10 @@ from assay.forms.estate.facts.mentions import iter_mentions
 from assay.forms.estate.facts.reach import find_reach
 from assay.forms.estate.facts.routines import iter_routines, line_count
 from assay.forms.estate.records import Index, Mention, Part, Size, Summary, Want
-from assay.forms.evidence import Evidence, Locator, Module, Rule, Unit
+from assay.forms.evidence import Evidence, Locator, Rule, Unit
 from assay.forms.package.gaps import wanted_sources
 from assay.forms.plsql.ddl.records import Database
+from assay.forms.sources.names import stem_of
 
 
 def own_units(part: Part, evidence: Evidence) -> list[Unit]:
@@ -57,15 +58,15 @@ def summary_of(part: Part, evidence: Evidence) -> Summary:
         size=size,
         routines=[routine for unit in units for routine in iter_routines(unit)],
         wants=list(_iter_wants(part, evidence)) if part.kind == "form" else [],
-        unseen_callers=_unseen_callers(evidence.module, units),
+        unseen_callers=_unseen_callers(evidence, units),
         statuses={source.relative_path: source.parse_status for source in supplied},
         definitions=_definitions(part, evidence.ddl) if part.kind == "database" else Database(),
     )
 
 
-def _unseen_callers(module: Module, units: list[Unit]) -> list[str]:
-    names = [each.name for each in module.attached_libraries if each.availability != "supplied"]
-    names += [m.name for m in module.menus if m.availability not in ("supplied", "built_in")]
+def _unseen_callers(evidence: Evidence, units: list[Unit]) -> list[str]:
+    wanted = (name for name, _ in wanted_sources(evidence))
+    names = sorted(stem_of(name) for name in wanted if name.endswith((".pld", "_mmb.xml")))
     names += [unit.inherited_from.partition(".")[0] for unit in units if unit.status == "missing"]
     return list(dict.fromkeys(filter(None, names)))
 

@@ -9,7 +9,7 @@ from assay.forms.estate.answers import FormCall
 
 MAX_NODES = 60  # Past either of these, a drawing says less than its table.
 MAX_CALLS = 140
-NODE_HEIGHT = 44
+_NODE_HEIGHT, _PORT = 44, 10  # A form grows so that each of its calls has this much of its side.
 _SPACE, _GAP, _MARGIN = 16, 64, 6
 _LETTER = 7.6
 _MAX_LETTERS = 32
@@ -118,6 +118,7 @@ class _Drawing:
                 depths.update(lanes)
                 self._routes.append([caller, *lanes, called])
         self._neighbours = _neighbours(leg for r in self._routes for leg in zip(r, r[1:]))
+        self._heights = {name: self._height(name, depths) for name in depths}
         columns = [
             sorted(name for name in depths if depths[name] == depth)
             for depth in sorted(set(depths.values()))
@@ -137,6 +138,11 @@ class _Drawing:
             edges,
         )
 
+    def _height(self, name: str, depths: Mapping[str, int]) -> float:
+        left = sum(depths[other] < depths[name] for other in self._neighbours[name])
+        busier = max(left, len(self._neighbours[name]) - left)
+        return 0 if name.startswith(_LANE) else max(_NODE_HEIGHT, (busier + 1) * _PORT)
+
     def _placed(self, columns: list[list[str]]) -> dict[str, Node]:
         """Each form moves toward the middle of its neighbours, a few times over."""
         middles: dict[str, float] = {}
@@ -147,17 +153,17 @@ class _Drawing:
 
         for column in (*columns, *reversed(columns)) * 3:
             column.sort(key=pull)
-            y = -sum(_height(name) + _SPACE for name in column) / 2
+            y = -sum(self._heights[name] + _SPACE for name in column) / 2
             for name in column:
-                middles[name] = y + (_height(name) + _SPACE) / 2
-                y += _height(name) + _SPACE
-        top = min(middle - _height(name) / 2 for name, middle in middles.items()) - _MARGIN
+                middles[name] = y + (self._heights[name] + _SPACE) / 2
+                y += self._heights[name] + _SPACE
+        top = min(middle - self._heights[name] / 2 for name, middle in middles.items()) - _MARGIN
         nodes, x = {}, float(_MARGIN)
         for column in columns:
             width = max(140, min(max(map(len, column)), _MAX_LETTERS) * _LETTER + 24)
             for name in column:
-                y = middles[name] - _height(name) / 2 - top
-                nodes[name] = Node(name, x, y, width, _height(name))
+                y = middles[name] - self._heights[name] / 2 - top
+                nodes[name] = Node(name, x, y, width, self._heights[name])
             x += width + _GAP
         return nodes
 
@@ -180,7 +186,3 @@ class _Drawing:
         side.sort(key=lambda each: each.y + each.height / 2)
         y = node.y + node.height * (side.index(self._nodes[toward]) + 1) / (len(side) + 1)
         return (node.x, y, -_GAP * 0.55) if is_left else (node.x + node.width, y, _GAP * 0.55)
-
-
-def _height(name: str) -> float:
-    return 0 if name.startswith(_LANE) else NODE_HEIGHT
