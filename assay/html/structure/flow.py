@@ -62,17 +62,14 @@ class Flow:
         text, part = self._page.texts[index], self._parts.get(index)
         sentence = wording.is_sentence(text)
         plain = role or "static-chrome"
-        status = not role and wording.is_status(text) and index not in self._controls
-        if status and (part is not Part.LABEL or index in self._after_label or not text.isalpha()):
+        if not role and self._is_status(index):
             return verdict("status", "kpi-value")
         if part is Part.LABEL:
             return verdict("card-label", plain)
         if index in self._controls or (wording.is_lead_in(text) and not sentence):
             return verdict("chrome", plain)
-        if wording.is_sign(text) or wording.is_blank(text):
-            beside = any(self._page.shaped[i] for i in self._runs[self._run_of[index]][:9])
-            if part or (beside and wording.is_sign(text)):
-                return verdict("sign", "kpi-value")
+        if self._stands_for_figure(index):
+            return verdict("sign", "kpi-value")
         if part is Part.DATA and sentence:
             return verdict("card-prose", "narrative")
         if part is Part.DATA:
@@ -101,6 +98,21 @@ class Flow:
         if stressed and wording.is_finding(page.texts[block][:400]):
             return verdict("stressed", "kpi-value")
         return verdict("chrome", "narrative" if sentence else "static-chrome")
+
+    def _is_status(self, index: int) -> bool:
+        """A word that every card shares, such as `Failed` over a count, is its label instead."""
+        text = self._page.texts[index]
+        if not wording.is_status(text) or index in self._controls:
+            return False
+        is_shared = self._parts.get(index) is Part.LABEL and text.isalpha()
+        return not is_shared or index in self._after_label
+
+    def _stands_for_figure(self, index: int) -> bool:
+        """Whether it is a dash or an arrow on a card, or an arrow or bracket beside a figure."""
+        page, on_card = self._page, index in self._parts
+        if wording.is_sign(page.texts[index]):
+            return on_card or any(page.shaped[i] for i in self._runs[self._run_of[index]][:9])
+        return on_card and wording.is_blank(page.texts[index])
 
     def _is_styled_as_value(self, index: int) -> bool:
         names = self._page.elements[index].attrs.get("class", "")
