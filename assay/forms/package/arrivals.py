@@ -62,7 +62,10 @@ class Arrivals:
 
 
 def _calls_missing(words: list[str], start: int, end: int) -> bool:
-    before, after = words[max(0, start - _LONGEST_CONTEXT) : start], words[end:][:_LONGEST_CONTEXT]
+    before, after = (
+        words[max(0, start - _LONGEST_CONTEXT) : start],
+        words[end : end + _LONGEST_CONTEXT],
+    )
     if words[end - 1] == "ddl" and after[:1] in (["for"], ["of"]):
         return False  # It is about one table's.
     context = " ".join([*before, _SOURCE, *after]).replace("( ", "(").replace(" )", ")")

@@ -17,7 +17,7 @@ _NAME = re.compile(rf"(?<![\w$#])(?<!\w[.-]){_PART}(?:\.{_PART})*")
 _ESCAPE = re.compile(r"\\(?=[_$#.*-])")
 _UNDERSCORE_EMPHASIS = re.compile(r"(?<![\w$#])_+(?=[^\W_])|(?<=[^\W_])_+(?![\w$#])")
 _FILE_NAME = re.compile(r".+\.(?:fm[bxt]|pl[ldx]|mm[bx]|olb|sql|pk[sb]|xml|rdf|png|jpe?g)", re.I)
-_ADDRESS = re.compile(r"\]\([^)\s]*\)|https?://\S+")
+_ADDRESS = re.compile(r"\]\([^()\s]*\)|https?://\S+")
 
 
 class Names(Struct, kw_only=True):

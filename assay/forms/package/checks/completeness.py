@@ -176,8 +176,10 @@ def _iter_incomplete(package: Rendered, evidence: Evidence) -> Iterator[Finding]
 def _first_lacking(record: str | None, parts: Iterable[str]) -> str:
     if record is None:
         return "everything"
+    position = 0  # Parts mostly come in order, so a long record is not searched from its start.
     for part in parts:
-        if part not in record:
+        position = record.find(part, position)
+        if position < 0 and (position := record.find(part)) < 0:
             return "its exact text" if "\n" in part else part
     return ""
 

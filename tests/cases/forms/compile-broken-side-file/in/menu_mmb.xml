@@ -1,0 +1,1 @@
+<Module><MenuModule Name="MENU">
