@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from assay.core.diagnostics import AssayError, StrPath, Warn, error, ignore
 from assay.core.files import MB, iter_files
 from assay.core.streams import iter_blocks
-from assay.core.text import decode
+from assay.core.text import decode, is_binary
 from assay.szs.output.claims import Claim, read_fragment
 from assay.szs.output.runs import iter_answers
 from assay.szs.output.scan import LINE_READ, iter_claims
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from assay.szs.output.blocks import Block
 
 MAX_LINE = 64 * MB
+_BINARY_WITHIN = 32  # Bytes; programs, archives and images have a NUL by then.
 
 
 def interpret_result(output: str | bytes, *, phrases_first: bool = False) -> Result:
@@ -85,12 +86,21 @@ def stored_path(path: str) -> str:
 
 def _classify_file(path: str, every: bool, phrases_first: bool, warn: Warn) -> Iterator[Result]:
     try:
-        answers = iter_results(iter_blocks(path, warn, max_line=MAX_LINE), phrases_first)
+        answers = iter_results(_text_blocks(path, warn), phrases_first)
         yield from answers if every else [only_result(answers)]
     except AssayError as failure:
         problem = failure.diagnostics[0]
         warn(problem)
         yield Result(error=INPUT_ERROR, evidence=problem.cause, rule=problem.code)
+
+
+def _text_blocks(path: str, warn: Warn) -> Iterator[bytes]:
+    blocks = iter_blocks(path, warn, max_line=MAX_LINE)
+    first = next(blocks, b"")
+    # A log that was truncated while open starts with NULs, and one may have some further on.
+    if is_binary(first.lstrip(b"\0")[:_BINARY_WITHIN]):
+        raise error(path, "not-text", "this is a binary file", "unpack it if it is an archive")
+    return chain([first], blocks)
 
 
 def iter_results(blocks: Iterable[bytes], phrases_first: bool = False) -> Iterator[Result]:

@@ -151,6 +151,13 @@ def test_the_theory_text_shows_a_sorry(proof, text, expected):
     assert statuses(source, lemma_specs(body), line_offset=1) == [("a", expected)]
 
 
+def test_an_error_in_an_imported_theory_cancels_the_whole_unless_filtered_out():
+    theory = "theory T imports Base begin lemma a: P by simp end"
+    source = payload(message(FAILED, file="/work/Base.thy"), PROVED)
+    assert interpret_isabelle_result(source, theory=theory).status == "gave_up"
+    assert interpret_isabelle_result(source, theory=theory, file="/T.thy").status == "theorem"
+
+
 def test_a_lemma_that_cites_a_sorry_is_not_proved():
     body = "lemma a: False sorry\nlemma b: P using a by simp\nlemma c: True by simp"
     source = payload(*(message(PROVED, line) for line in (1, 2, 3)))

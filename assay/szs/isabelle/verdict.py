@@ -86,8 +86,8 @@ def whole_result(
     text = Theory(theory) if theory is not None else None
     messages = _messages(payload, file, text)
     everything = payload.messages + payload.errors
-    # An error with no place may be this theory's, and so may a failure that no message explains.
-    messages += [each for each in everything if each.kind == "error" and each.file is None]
+    # Only `file` excuses an error, and not one with no place, or a failure that none explains.
+    messages += [each for each in everything if each.kind == "error" and None in (file, each.file)]
     unexplained = not payload.ok and all(each.kind != "error" for each in everything)
     barred = _PROOFS if unexplained else frozenset()
     if text is not None:

@@ -71,6 +71,8 @@ def _with_context(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, int, int]]:
 
 def _candidate_lines(text: bytes, start: int, stop: int) -> list[tuple[int, bytes]]:
     """Where each line that may claim something starts, and the first of it after its prefixes."""
+    if text[start:stop].isspace():  # The pattern is tried at every line end, and these are all.
+        return []
     lines = {found.start() + 1: found[1] for found in _candidates().finditer(text, start - 1, stop)}
     for needle, barred in _MID_LINE:
         at = text.find(needle, start, stop)

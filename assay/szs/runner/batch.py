@@ -10,7 +10,7 @@ from typing import Callable, NamedTuple
 
 from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, ignore
 from assay.core.output import refuse_overwrite
-from assay.core.progress import progress
+from assay.core.progress import Advance, progress
 from assay.core.workers import default_jobs
 from assay.szs.clashes import Clash, find_clash
 from assay.szs.records import RunRecord
@@ -69,9 +69,10 @@ def run_provers(
         _warn_of_memory(tools, warn)
     # A race is one only if all start together.
     jobs = jobs or max(default_jobs(), len(tools) if race else 1)
-    scheduler = _Scheduler(tools, bool(names), limits, race, Journal(out, warn), on_record, warn)
-    root = None if tptp_root is None else os.fspath(tptp_root)
-    return scheduler.run(paths, root, jobs)
+    journal = Journal(out, warn)
+    with progress("running provers", len(paths)) as advance:
+        scheduler = _Scheduler(tools, bool(names), limits, race, journal, on_record, warn, advance)
+        return scheduler.run(paths, None if tptp_root is None else os.fspath(tptp_root), jobs)
 
 
 @dataclass
@@ -93,20 +94,19 @@ class _Scheduler:
     journal: Journal
     on_record: Callable[[RunRecord], None] | None
     warn: Warn
+    advance: Advance
     _running: dict[Future[RunRecord | None], _Heat] = field(default_factory=dict)
     _heats: list[_Heat] = field(default_factory=list)
     _clashes: dict[str, Clash] = field(default_factory=dict)
     _resumed: int = 0
 
     def run(self, paths: Sequence[str], tptp_root: str | None, jobs: int) -> Batch:
-        with ThreadPoolExecutor(jobs) as pool, progress("running provers", len(paths)) as advance:
+        with ThreadPoolExecutor(jobs) as pool:
             try:
                 for path in paths:
                     self._begin(read_problem(path, tptp_root), pool)
                     while len(self._running) > jobs:
-                        advance(0)
                         self._collect()
-                    advance(1)
                 while self._running:
                     self._collect()
             finally:
@@ -183,6 +183,7 @@ class _Scheduler:
 
     def _finish(self, heat: _Heat) -> None:
         heat.leash.cut()
+        self.advance(1)
         order: dict[str | None, int] = {tool.prover.name: at for at, tool in enumerate(self.tools)}
         heat.records.sort(key=lambda record: order.get(record.prover, 0))
         if clash := find_clash(heat.path, heat.records):
