@@ -6,8 +6,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from assay.forms.analysis import supplies
-from assay.forms.analysis.code.facts import module_name
 from assay.forms.analysis.code.linked import Code
 from assay.forms.analysis.coverage import measure
 from assay.forms.analysis.database.account import MAX_DESCRIBED, describe_database, used_objects
@@ -136,10 +134,6 @@ def _account_for_use(code: Code, paths: Sequence[Path]) -> list[DatabaseObject]:
     module.audit_columns = audit_columns(code, units)
     list_variables(study, (r for unit in units for r in unit.references if code.counts(r.locator)))
     note_characteristics(study, units)
-    for use in (each for unit in units for each in unit.external_uses):
-        if use.kind == "form" and code.counts(use.locator) and (name := module_name(use.target)):
-            found = study.supplies.bundle.resolve("form", name, study.export.file)
-            study.supplies.expect(found, supplies.CALLED_FORM, [use.locator])
     sequences = [use.name for unit in units for use in unit.sequences if code.counts(use.locator)]
     for item in module.items:
         if name := sequence_of(item):
@@ -157,7 +151,7 @@ def _evidence(
 ) -> Evidence:
     study, module, register = code.study, code.study.module, code.study.register
     database = describe_database(code, used, described)
-    dependencies = delete_dependencies(study, paths)
+    dependencies = delete_dependencies(code, paths)
     rules = code.close()
     rules += (rule for block in study.declared.values() for rule in block)
     rules += study.checks.rules.values()

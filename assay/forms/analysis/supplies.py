@@ -51,7 +51,7 @@ DUMPED_PARENT = PARENT._replace(
     impact="None on this module, whose full dump holds all that it inherits.",
     fallback="The inherited properties and code in the dump.",
 )
-CALLED_FORM = Need(
+CALLED = Need(
     "Code opens it.",
     "What the user can do there is unknown.",
     "The call, and the globals and parameters that are set before it.",

@@ -197,6 +197,11 @@ def test_forms_reports_and_the_desktop_are_dependencies(form):
     assert len(gaps(evidence, "runtime_only")) == 1
 
 
+def test_a_function_of_e_business_suite_is_not_taken_for_a_forms_name(form):
+    evidence = form(button("FND_FUNCTION.EXECUTE(function_name => 'AR_BILLS');"))
+    assert gaps(evidence, "source_missing") == ["The form behind the function AR_BILLS"]
+
+
 def test_a_menu_item_is_an_entry_point(form):
     entry = element("MenuItem", "SAVE", Label="Save", MenuItemCode="DO_KEY('COMMIT_FORM');")
     menu = f'<Module version="1">{element("MenuModule", "BAR", element("Menu", "FILE", entry))}'

@@ -77,6 +77,17 @@ def test_a_mapping_says_what_supports_it(form, properties, listed, files, basis,
     assert bool(evidence.facts(Conflict)) is (basis == "conflict")
 
 
+def test_a_choice_or_a_written_column_that_the_ddl_rules_out_is_a_conflict(form):
+    choices = (element("ListItemElement", value, Value=value) for value in ("GOOD", "Poor"))
+    based = block("B", item("RATING", *choices, ItemType="List Item"), table="t")
+    script = "CREATE TABLE t (rating VARCHAR2(9) CHECK (rating IN ('GOOD', 'POOR')));"
+    evidence = form(based, button("UPDATE t SET gone = 1;"), files={"db.sql": script})
+    assert [conflict.claims[0].text for conflict in evidence.facts(Conflict)] == [
+        "B.RATING offers 'Poor'.",
+        "Code writes T.GONE.",
+    ]
+
+
 def test_what_maps_to_nothing_says_why_and_code_may_map_it(form):
     lookup = trigger("POST-QUERY", "SELECT name INTO :b.shown FROM t, u;")
     items = [item("SHOWN", DatabaseItem="false"), item("GO", ItemType="Push Button")]

@@ -106,6 +106,14 @@ def test_an_assignment_is_a_rule_and_its_variables_are_explained(form):
     assert rule.items == ["CTL.GO", "ORD.A", "ORD.B"]
 
 
+def test_a_variable_that_branches_fill_is_explained_by_all_of_them(form):
+    code = """DECLARE v NUMBER; BEGIN
+        BEGIN SELECT n INTO v FROM stock; EXCEPTION WHEN OTHERS THEN v := 0; END;
+        IF v = 0 THEN :a := 1; END IF; v := 2; IF v = 2 THEN :a := 2; END IF; END;"""
+    terms = [rule.terms for rule in form(button(code), ORD).facts(Rule)]
+    assert terms == [["v is n from STOCK or 0"], []]
+
+
 def test_a_question_says_what_turns_on_the_answer(form):
     alert = element("Alert", "SURE", AlertMessage="Delete it?", Button2Label="No")
     code = "IF SHOW_ALERT('sure') = ALERT_BUTTON1 THEN DELETE_RECORD; END IF;"

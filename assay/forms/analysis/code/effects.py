@@ -216,9 +216,9 @@ def _iter_builtin_effects(action: Action) -> Iterator[Effect]:
         yield Effect("sql", *place, _statement(action))
     elif name in builtins.EXTERNALS:
         external, at = builtins.EXTERNALS[name]
-        yield Effect(
-            "external", *place, (at is not None and action.value(at)) or _NO_TEXT, external
-        )
+        modes = [each.value for each in action.arguments if each.source.upper() == "QUERY_ONLY"]
+        target = (at is not None and action.value(at)) or _NO_TEXT
+        yield Effect("external", *place, target, external, modes[0] if modes else ())
     elif (package := name.partition(".")[0]) in builtins.EXTERNAL_PACKAGES:
         kind = builtins.EXTERNAL_PACKAGES[package]
         yield Effect("external", action.line, action.arm, package, _NO_TEXT, kind)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import cast
 
@@ -30,7 +31,7 @@ from assay.forms.evidence import (
     PropertyChange,
     Reference,
 )
-from assay.forms.sources.files import Resolution, export_name
+from assay.forms.sources.files import ModuleKind, Resolution, export_name
 from assay.forms.sources.names import stem_of
 
 _OUTSIDE: dict[str, tuple[str, str]] = {
@@ -93,10 +94,11 @@ class UnitFacts:
         node, unit = self.node, self.unit
         if unit.status == "wrapped":
             node.doubt(ROOT, unknown(causes.WRAPPED_CODE, unit.locator, name=unit.name))
-        for line, reason in node.digest.unparsed:
-            if node.body.line <= line <= node.body.end_line or node.body.kind == "body":
-                at = node.at(line) if node.member else replace(unit.locator, line=line)
-                node.doubt(ROOT, unknown(causes.PARTIAL_UNIT, at, name=unit.key, reason=reason))
+        unparsed, body = node.digest.unparsed, node.body
+        start, end = (bisect_left(unparsed, (n, "")) for n in (body.line, body.end_line + 1))
+        for line, reason in unparsed if body.kind == "body" else unparsed[start:end]:
+            at = replace(unit.locator, line=line)
+            node.doubt(ROOT, unknown(causes.PARTIAL_UNIT, at, name=unit.key, reason=reason))
 
     def _call(self, action: Action) -> None:
         node, name, at = self.node, action.name, self.node.at(action.line)
@@ -120,7 +122,8 @@ class UnitFacts:
         self.unit.builtins.append(BuiltinCall(name.removesuffix(" statement"), at, target))
 
     def _unresolved(self, action: Action) -> None:
-        lacking = None if self.unit.origin == "database" else self.lacking
+        is_in_database = self.unit.origin == "database" or self.unit.kind == "query"
+        lacking = None if is_in_database else self.lacking
         at = self.node.at(action.line)
         self.node.doubt(action.arm, unresolved_call(self.study, action.name, at, lacking))
         self.node.share(action.arm).unresolved[action.name] = None
@@ -197,6 +200,8 @@ class UnitFacts:
             what = noun
             if kind in _NAMED_OUTSIDE:
                 what = f"{noun} {self._resolve_outside(use, text, effect.arm)}"
+            if effect.second:
+                what += " for query only"
             if text.pieces or not any(e.via == via for e in self.unit.external_uses[-8:]):
                 self.unit.external_uses.append(use)
             state(share.side_effects, f"{verb.capitalize()} {what} ({via}).", at)
@@ -205,16 +210,20 @@ class UnitFacts:
     def _resolve_outside(self, use: ExternalUse, text: Text, arm: int) -> str:
         """The name of a form, menu or report. A computed folder before it does no harm."""
         node, study, at = self.node, self.study, use.locator
-        name = module_name(use.target)
+        name = _module_name(use.target)
         if not name:
             node.doubt(arm, unknown(causes.COMPUTED_TARGET, at, name=node.key, via=use.via))
             return str(text)
         if use.kind == "report":
             name = study.report_files.get(name, name)
             node.doubt(arm, unknown(causes.MISSING_REPORT, at, [f"{name.lower()}.rdf"], name=name))
-        elif use.kind == "form":
-            found = study.supplies.bundle.resolve("form", name, study.export.file)
-            node.doubt(arm, study.supplies.lack(found, supplies.CALLED_FORM, at))
+        elif use.via in builtins.CALLS_BY_FUNCTION:
+            node.doubt(arm, unknown(causes.MISSING_FUNCTION, at, name=name, via=use.via))
+        else:
+            kind: ModuleKind = "menu" if use.kind == "menu" else "form"
+            found = study.supplies.bundle.resolve(kind, name, study.export.file)
+            node.doubt(arm, study.supplies.lack(found, supplies.CALLED, at))
+            node.opened.append((found, at))
             if found.file:
                 use.resolved_path, use.resolved_module = found.file.path, found.file.name
         return use.resolved_module or name
@@ -235,7 +244,7 @@ def unresolved_call(
     return unknown(causes.UNRESOLVED_CALL, at, wanted, name=name, action=action)
 
 
-def module_name(target: str) -> str:
+def _module_name(target: str) -> str:
     """The module that a path names; empty if a computed piece is part of its name."""
     name = stem_of(_FOLDER_VARIABLE.sub("", target))
     return "" if "{" in name or "}" in name else name.partition(".")[0]

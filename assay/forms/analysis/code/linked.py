@@ -12,6 +12,7 @@ from assay.forms.analysis.code.program import Program
 from assay.forms.analysis.code.rules import RuleFinder
 from assay.forms.analysis.digests.records import Invoke
 from assay.forms.analysis.study import Study
+from assay.forms.analysis.supplies import CALLED
 from assay.forms.evidence import Locator, Rule, Unit
 from assay.forms.plsql.ddl import records as ddl
 
@@ -86,6 +87,8 @@ class Code:
                     study.supplies.mark_partial(unit.locator.path)
                 for gap in node.unknowns:
                     study.register.add(gap)
+                for found, at in node.opened:
+                    study.supplies.expect(found, CALLED, [at])
                 for miss in node.misses:
                     study.names.add(miss)
                 for note in node.notes:

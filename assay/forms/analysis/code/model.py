@@ -30,6 +30,7 @@ from assay.forms.evidence import (
     TableAccess,
     Unit,
 )
+from assay.forms.sources import files
 
 
 class Action(Struct, gc=False):
@@ -67,7 +68,7 @@ class Effect(Struct, gc=False):
     via: str
     subject: Value  # The text, statement or name.
     detail: str = ""  # The exception, the access, or the kind of object or dependency.
-    second: Value = ()  # A message's alert, or a property.
+    second: Value = ()  # A message's alert, a property, or a called form's QUERY_ONLY.
     third: Value = ()  # A message's code, or a property's value.
     severity: Severity = "unknown"
     basis: Basis = "fact"
@@ -115,6 +116,7 @@ class Node:
         self.assigned: list[tuple[str, str, int]] = []  # Item or column, value, and line.
         self.unknowns: list[Unknown] = []
         self.misses: list[Miss] = []
+        self.opened: list[tuple[files.Resolution, Locator]] = []  # Forms and menus.
         self.notes: list[Note] = []
         self._shares: dict[int, Share] = {}
         self.counts = unit.origin in ("form", "menu")  # Shared code does once the module uses it.

@@ -98,7 +98,7 @@ class Program:
         name, in_database = call.name, node.unit.origin == "database"
         action = Action(call.line, call.arm, name, call.arguments, "unresolved")
         action.is_statement = call.form == "statement"
-        found = None if call.local != NONE else self._find(node, name)
+        found = None if call.local != NONE or node.unit.kind == "query" else self._find(node, name)
         if call.local != NONE:
             action.resolution = "local"
             action.targets = _fitting(self._overloads(node, call.local), call)
@@ -107,6 +107,8 @@ class Program:
         elif name in STATEMENTS or name == "RAISE_APPLICATION_ERROR":
             action.resolution = "builtin"
         elif is_builtin(name) and not in_database:
+            if "." in name and call.form in ("bare", "operand"):
+                return None  # Most likely a constant of a built-in package.
             action.resolution, action.name = "builtin", CURRENT_NAME.get(name, name)
         elif name in STANDARD_FUNCTIONS and not action.is_statement:
             return None

@@ -11,6 +11,7 @@ from assay.forms.analysis.code.model import Effect, Node, TableWrite
 from assay.forms.analysis.code.program import Program
 from assay.forms.analysis.code.share import state
 from assay.forms.analysis.digests.records import Digest, Invoke, Query, Text
+from assay.forms.analysis.form.mappings import report_absent_column
 from assay.forms.analysis.gaps import unknown
 from assay.forms.analysis.knowledge import builtins
 from assay.forms.analysis.knowledge import gaps as causes
@@ -21,6 +22,7 @@ from assay.forms.evidence import (
     Locator,
     Read,
     SequenceUse,
+    Statement,
     TableAccess,
     Unit,
     Write,
@@ -44,6 +46,11 @@ class SqlFacts:
         self._tables(query, self.node.unit, None)
         if query.runs and self.node.unit.origin == "form":
             self._map_items(query)
+            for column in query.columns:
+                table = column.tables[0] if column.op and column.name != "*" else ""
+                if table and self.study.schema.has_column(table, column.name) is False:
+                    use = Statement(f"Code writes {table}.{column.name}.", self.node.at(query.line))
+                    report_absent_column(self.study, table, column.name, use)
 
     def dynamic(self, effect: Effect, around: str = "") -> None:
         """`around` makes a statement of a clause."""

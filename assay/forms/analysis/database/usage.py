@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from assay.forms.analysis.code.linked import Code
 from assay.forms.analysis.database.constraints import key_name
 from assay.forms.analysis.database.schema import place_of
-from assay.forms.analysis.study import Study
 from assay.forms.evidence import (
     DeleteDependency,
     Path,
@@ -62,16 +61,16 @@ def _iter_accesses(unit: Unit) -> Iterator[TableAccess]:
         yield from (TableAccess(e.table, e.op, "dynamic", e.locator) for e in dynamic.writes)
 
 
-def delete_dependencies(study: Study, paths: Sequence[Path]) -> list[DeleteDependency]:
-    deleting: dict[str, list[tuple[Path, TableAccess]]] = {}
-    for path in paths:
-        for write in path.database_writes:
-            if write.op == "delete":
-                deleting.setdefault(write.table, []).append((path, write))
+def delete_dependencies(code: Code, paths: Sequence[Path]) -> list[DeleteDependency]:
+    study, schema = code.study, code.study.schema
+    of_block = {p.entry_point.scope: p for p in paths if p.entry_point.symbol == "DELETE_RECORD"}
     found: dict[str, DeleteDependency] = {}
     for use in study.module.tables:
-        table = study.schema.relation(use.table) if "delete" in use.operations else None
-        for key in study.schema.catalogue.inbound(table) if isinstance(table, ddl.Table) else ():
+        table = schema.relation(use.table) if "delete" in use.operations else None
+        keys = schema.catalogue.inbound(table) if isinstance(table, ddl.Table) else []
+        checks = _checks(code, use, of_block) if keys else {}
+        for key in keys:
+            child = schema.relation(key.table)
             fact_id = machine_key("FACT", "delete", use.ddl_object, key.table, key_name(key))
             found[fact_id] = DeleteDependency(
                 fact_id=fact_id,
@@ -80,31 +79,26 @@ def delete_dependencies(study: Study, paths: Sequence[Path]) -> list[DeleteDepen
                 constraint=key.name or "",
                 columns=list(key.columns),
                 on_delete=(key.on_delete or "NO ACTION") + " (disabled)" * (not key.enabled),
-                checked_by=_checks(study, key, deleting.get(use.table, [])),
+                checked_by=list(checks.get(child.qualified, ())) if child else [],
                 locator=place_of(key, key_name(key)),
             )
     return list(found.values())
 
 
 def _checks(
-    study: Study, key: ddl.Constraint, deleting: list[tuple[Path, TableAccess]]
-) -> list[Statement]:
-    """Code that looks at the child table, or clears it, as part of the delete."""
-    child, statements = study.schema.relation(key.table), {}
-    for path, delete in deleting:
-        for access in (*path.database_reads, *path.database_writes):
-            at = access.locator
-            is_part = (path.operation == "delete" and not path.entry_point.unit) or (
-                (at.unit, at.routine) == (delete.locator.unit, delete.locator.routine)
-                and at.line < delete.locator.line
-            )
-            is_child = study.schema.relation(access.table) is child
-            if (
-                is_part
-                and is_child
-                and access.how != "implicit"
-                and access.op in ("select", "delete")
-            ):
-                verb = "Reads" if access.op == "select" else "Deletes from"
-                statements[at] = Statement(f"{verb} {key.table}.", at, "behavioral_inference")
-    return list(statements.values())
+    code: Code, use: TableUse, of_block: dict[str, Path]
+) -> dict[str, dict[Statement, None]]:
+    """By table, the code that looks at it or clears it as part of a delete from `use`."""
+    paths = (of_block[block] for block in use.blocks if block in of_block)
+    accesses = [each for path in paths for each in (*path.database_reads, *path.database_writes)]
+    for at in use.operations["delete"]:
+        earlier = _iter_accesses(code.program.entry[at.unit].unit) if at.unit else ()
+        accesses += (a for a in earlier if a.locator.routine == at.routine and a.locator < at)
+    checks: dict[str, dict[Statement, None]] = {}
+    for access in accesses:
+        relation = code.study.schema.relation(access.table)
+        if relation and access.how != "implicit" and access.op in ("select", "delete"):
+            text = f"{'Reads' if access.op == 'select' else 'Deletes from'} {relation.name}."
+            statement = Statement(text, access.locator, "behavioral_inference")
+            checks.setdefault(relation.qualified, {})[statement] = None
+    return checks

@@ -7,6 +7,7 @@ from typing import Literal
 
 from assay.forms.analysis.digests.queries import described, query_of
 from assay.forms.analysis.digests.records import (
+    MAX_NEGATIONS,
     NONE,
     ROOT,
     Argument,
@@ -15,7 +16,7 @@ from assay.forms.analysis.digests.records import (
     RoutineDigest,
     Value,
 )
-from assay.forms.analysis.digests.scope import Held, LocalRoutine, Scope, Variable
+from assay.forms.analysis.digests.scope import Held, LocalRoutine, Origin, Scope, Variable
 from assay.forms.analysis.digests.values import either, evaluate, unknown
 from assay.forms.analysis.digests.wording import one_line
 from assay.forms.analysis.knowledge.builtins import CURRENT_PROPERTY, PERMISSIONS, TRUTH
@@ -24,6 +25,7 @@ from assay.forms.analysis.knowledge.standard import COLLECTION_METHODS, STANDARD
 from assay.forms.plsql import syntax as s
 from assay.forms.plsql.walk import children, walk
 
+_PASSED = "passed to"
 _COMMON_CONSTANTS = frozenset((*TRUTH, *PERMISSIONS, *CURRENT_PROPERTY, "REQUIRED", "NAVIGABLE"))
 
 Form = Literal["statement", "function", "bare", "operand", "cursor"]
@@ -109,11 +111,18 @@ class ExpressionReader:
                 binds.append(node.name)
             elif isinstance(node, s.Name):
                 found = self.scope.find(node.name)
-                if isinstance(found, Variable) and found.origin:
-                    terms.append(f"{node.text} is {found.origin}")
+                if isinstance(found, Variable) and (held := found.described(self._is_entered)):
+                    terms.append(f"{node.text} is {held}")
                 elif isinstance(found, s.Cursor) and found.query:
                     terms.append(f"{found.name.lower()} is {described(found.query)}")
         return tuple(dict.fromkeys(binds)), tuple(dict.fromkeys(terms))
+
+    def _is_entered(self, arm: int) -> bool:
+        """Whether the current arm lies in `arm`, looking no further than a few arms out."""
+        current = self.arm
+        for _ in range(MAX_NEGATIONS):
+            current = self.routine.arms[current].parent if current > arm else current
+        return current == arm
 
     def _declared(self, name: str) -> Variable | s.Cursor | LocalRoutine | None:
         head, dot, rest = name.partition(".")
@@ -148,7 +157,10 @@ class ExpressionReader:
             if isinstance(found, Variable) and not found.is_parameter:
                 if found in self.held:
                     self.held[found] = either((self.held[found], found.resting))
-                found.origin = found.origin or f"passed to {node.name}"
+                # What a query or a function gave is far more likely an input than an output.
+                last = found.origins[-1:]
+                if not last or not last[0].is_telling or last[0].words.startswith(_PASSED):
+                    found.give(Origin(self.arm, f"{_PASSED} {node.name}"))
 
 
 def _is_collection_method(name: str) -> bool:

@@ -154,8 +154,6 @@ class Query(Event, frozen=True):
 class Assign(Event, frozen=True):
     bind: str
     source: str
-    computed: bool  # By arithmetic.
-    reads: tuple[str, ...] = ()
 
 
 class Raise(Event, frozen=True):
@@ -166,7 +164,6 @@ class Leave(Event, frozen=True):
     """RETURN, EXIT, CONTINUE or GOTO."""
 
     word: str
-    source: str = ""
 
 
 AnyEvent = Union[Invoke, Query, Assign, Raise, Leave]

@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Union
+from typing import Callable, NamedTuple, Union
 
 from assay.forms.analysis.digests.records import Piece, Value
 from assay.forms.analysis.digests.values import either, single, unknown
 from assay.forms.plsql import syntax as s
+
+MAX_ORIGINS = 3
+
+
+class Origin(NamedTuple):
+    arm: int
+    words: str
+    is_telling: bool = True  # A literal by itself explains nothing.
 
 
 class Variable:
@@ -18,7 +26,21 @@ class Variable:
         self.is_parameter = is_parameter
         # What it holds where no assignment is known: a constant's value, or its own name.
         self.resting = single(Piece("parameter", name)) if is_parameter else unknown(self.name)
-        self.origin = ""  # The query or call that last filled it.
+        self.origins: list[Origin] = []  # What it was given, latest last.
+
+    def give(self, origin: Origin) -> None:
+        self.origins = [*self.origins[-MAX_ORIGINS:], origin]
+
+    def described(self, entered: Callable[[int], bool]) -> str:
+        """What it may hold here, if a query or call is among the few things that it may."""
+        possible: list[Origin] = []
+        for origin in reversed(self.origins):
+            possible.insert(0, origin)
+            if entered(origin.arm):
+                break
+        is_all = len(possible) <= MAX_ORIGINS and all(origin.words for origin in possible)
+        is_told = is_all and any(origin.is_telling for origin in possible)
+        return " or ".join(dict.fromkeys(origin.words for origin in possible)) if is_told else ""
 
 
 class LocalRoutine(NamedTuple):

@@ -27,15 +27,15 @@ from assay.forms.analysis.digests.records import (
     Raise,
     RoutineDigest,
 )
-from assay.forms.analysis.digests.scope import Held, Scope, Variable, iter_assigned, merged
+from assay.forms.analysis.digests.scope import Held, Origin, Scope, Variable, iter_assigned, merged
 from assay.forms.analysis.digests.values import either, evaluate, is_telling, stamped
 from assay.forms.analysis.digests.wording import one_line
 from assay.forms.analysis.knowledge import builtins
 from assay.forms.plsql import syntax as s
-from assay.forms.plsql.walk import walk
 
 # Each branch copies what variables hold, so their number is bounded to keep reading linear.
 MAX_HELD = 200
+MAX_ORIGIN_CHARACTERS = 120
 
 _QUERY_EXCEPTIONS = {"NO_DATA_FOUND", "TOO_MANY_ROWS"}
 _TRANSACTIONS = {
@@ -87,7 +87,9 @@ class StatementReader(ExpressionReader):
         elif isinstance(target, s.Call):
             self.read_all(argument.value for argument in target.arguments)
         elif isinstance(found, Variable):
-            found.origin = origin
+            if source is not None and len(source.text) < MAX_ORIGIN_CHARACTERS:
+                origin = one_line(source.text)
+            found.give(Origin(self.arm, origin, not isinstance(source, s.Literal)))
             value = evaluate(source, self.value_of) if source else ()
             if any(map(is_telling, value)) and (found in self.held or len(self.held) < MAX_HELD):
                 self.held[found] = stamped(value, self.arm, found.name)
@@ -109,7 +111,7 @@ class StatementReader(ExpressionReader):
         for statement in statements:
             if isinstance(statement, s.Label):
                 self.arm = arm
-            elif has_left:
+            elif has_left and self.routine.arms[self.arm].kind != "dead":
                 self.arm = self._open("dead", self.arm, statement.line, _NEVER)
             self.digest.statements += 1
             self._statement(statement)
@@ -135,8 +137,7 @@ class StatementReader(ExpressionReader):
             events.append(Raise(node.line, self.arm, node.exception or ""))
         elif isinstance(node, s.Return):
             self.read(node.value)
-            source = one_line(node.value.text) if node.value else ""
-            events.append(Leave(node.line, self.arm, "RETURN", source))
+            events.append(Leave(node.line, self.arm, "RETURN"))
         elif isinstance(node, s.Jump):
             self.read(node.condition)
             self.digest.decisions += node.condition is not None
@@ -200,15 +201,9 @@ class StatementReader(ExpressionReader):
     def _assign(self, node: s.Assignment) -> None:
         value = node.value
         self.read(value)
-        named = isinstance(value, (s.Call, s.Bind, s.Name)) and len(value.text) < 120
-        self.hold(node.target, value, one_line(value.text) if named else "")
+        self.hold(node.target, value)
         if isinstance(node.target, s.Bind):
-            nodes = list(walk(value))
-            reads = tuple(dict.fromkeys(each.name for each in nodes if isinstance(each, s.Bind)))
-            computed = any(isinstance(n, s.Operation) and n.operator[0] in "+-*/" for n in nodes)
-            event = Assign(
-                node.line, self.arm, node.target.name, one_line(value.text), computed, reads
-            )
+            event = Assign(node.line, self.arm, node.target.name, one_line(value.text))
             self.routine.events.append(event)
 
     def _choose(self, node: s.If | s.Case) -> None:

@@ -5,17 +5,19 @@ from __future__ import annotations
 import re
 
 from assay.forms.analysis.database.schema import place_of
+from assay.forms.analysis.digests.conditions import unwrapped
 from assay.forms.analysis.form.blocks import VALUELESS
 from assay.forms.analysis.form.properties import upper
 from assay.forms.analysis.gaps import unknown
 from assay.forms.analysis.knowledge import gaps as causes
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import Block, ColumnMapping, Item, Statement
-from assay.forms.plsql.ddl.records import Column
+from assay.forms.plsql.ddl.records import Column, Table
 
 UNSETTLED = "Only a missing parent could say whether it is a database item."
 
 _PLAIN_COLUMN = re.compile(r'(?:[\w$#]+\.)?"?([\w$#]+)"?')
+_ONE_OF = re.compile(r"""\S+\s+IN\s*\(\s*('[^']*'(?:\s*,\s*'[^']*')*)\s*\)""", re.IGNORECASE)
 _TEXT_LENGTH = re.compile(r"N?(?:VAR)?CHAR2?\s*\(\s*(\d{1,9})")
 _FAMILIES = {
     "number": re.compile(r"NUM|R?INT|DEC|FLOAT|R?MONEY|RNUMBER|SMALLINT|BINARY_"),
@@ -74,10 +76,13 @@ def _map(study: Study, block: Block, item: Item, listed: set[str]) -> None:
     if not (is_sure and is_supported):
         mapping.basis = "structural_inference"
     if in_ddl is False:
-        _report_absent(study, item, mapping)
+        mapping.basis = "conflict"
+        use = Statement(f"The form maps {item.key} to {table}.{column}.", item.locator)
+        report_absent_column(study, table, column, use)
     elif base := study.schema.column(table, column):
         mapping.data_type = base[1].type or ""
         _compare_types(study, item, mapping, base[1])
+        _compare_choices(study, item, mapping, *base)
 
 
 def _leave_unsettled(study: Study, item: Item, why: str) -> None:
@@ -87,17 +92,13 @@ def _leave_unsettled(study: Study, item: Item, why: str) -> None:
     study.register.add(unknown(causes.UNKNOWN_MAPPING, item.locator, **words))
 
 
-def _report_absent(study: Study, item: Item, mapping: ColumnMapping) -> None:
-    relation = study.schema.relation(mapping.table)
+def report_absent_column(study: Study, table: str, column: str, use: Statement) -> None:
+    relation = study.schema.relation(table)
     assert relation is not None
-    mapping.basis, column = "conflict", f"{mapping.table}.{mapping.column}"
     study.register.conflict(
-        f"The column of {item.key}",
-        [
-            Statement(f"The form maps {item.key} to {column}.", item.locator),
-            Statement("The DDL has no such column.", place_of(relation, relation.qualified)),
-        ],
-        impact=f"Queries of the block {item.block} would fail on that schema.",
+        f"The column {table}.{column}",
+        [use, Statement("The DDL has no such column.", place_of(relation, relation.qualified))],
+        impact="Statements that name it would fail on that schema.",
         precedence=_PRECEDENCE,
         action="Check that the form and the DDL are of the same release.",
     )
@@ -132,3 +133,25 @@ def _compare_types(study: Study, item: Item, mapping: ColumnMapping, column: Col
         precedence=_PRECEDENCE,
         action="Check the column in the live schema, and the values that it holds.",
     )
+
+
+def _compare_choices(
+    study: Study, item: Item, mapping: ColumnMapping, table: Table, column: Column
+) -> None:
+    for check in table.constraints if item.choices else ():
+        listed = _ONE_OF.fullmatch(unwrapped((check.condition or "").strip()))
+        if not (listed and check.enabled and check.columns == (column.name,)):
+            continue
+        allowed = listed[1].split("'")[1::2]
+        if refused := [f"'{c.value}'" for c in item.choices if c.value and c.value not in allowed]:
+            mapping.basis, name = "conflict", f"{table.name}.{column.name}"
+            study.register.conflict(
+                f"The values of {item.key}",
+                [
+                    Statement(f"{item.key} offers {', '.join(refused)}.", item.locator),
+                    Statement(f"{name} allows only {listed[1]}.", place_of(check, name)),
+                ],
+                impact="The database refuses a row with that choice.",
+                precedence=_PRECEDENCE,
+                action="Check the constraint in the live schema, and the values that it holds.",
+            )

@@ -54,6 +54,14 @@ MISSING_REPORT = Cause(
     "The parameters that the calling code passes.",
     "Fetch the report's definition (.rdf or .jsp) and document it beside this module.",
 )
+MISSING_FUNCTION = Cause(
+    "source_missing",
+    "The form behind the function {name}",
+    "{via} starts it by a name that is registered in the database.",
+    "Which form it opens, and what the user can do there, is unknown.",
+    "The call and its parameters.",
+    "Look the function up in FND_FORM_FUNCTIONS, and supply its form.",
+)
 MISSING_SCRIPT = Cause(
     "source_missing",
     "Script {name}",

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
+from typing import Callable
 
 from assay.forms.analysis.code.facts import unresolved_call
 from assay.forms.analysis.code.model import TableWrite
-from assay.forms.analysis.code.share import state
+from assay.forms.analysis.code.share import merged, state
 from assay.forms.analysis.form.declared import sequence_of
-from assay.forms.analysis.paths.trail import Frame, Task
+from assay.forms.analysis.paths.trail import Cursor, Frame, Stretch, Task, Trail
 from assay.forms.analysis.paths.writes import WriteFollower
 from assay.forms.evidence import Block, CrudOp, Relation, TableAccess
 
@@ -24,9 +26,26 @@ class BlockFollower(WriteFollower):
         blocks = (self.study.blocks[name] for name in names)
         return [b for b in blocks if b.crud[op].effective not in ("no", "not_applicable")]
 
-    def query(self, block: Block, frame: Frame) -> Task:
-        if not self.trail.is_new("query", block.name):
+    def _shared(self, work: Callable[[Frame], Task], frame: Frame, *name: str) -> Task:
+        """Follow `work` once for the whole module, and add it once to this path."""
+        trail, stretches = self.trail, self.trail.stretches
+        if not trail.is_new(*name):
             return
+        if stretches is None:
+            yield work(frame)
+            return
+        key = (*name, trail.is_live)
+        if key not in stretches:
+            self.trail = inner = Trail(Cursor(tuple(self.study.blocks)), trail.is_live)
+            inner.is_new(*name)
+            yield work(Frame(0, "event", frame.at, None, False))
+            self.trail, stretches[key] = trail, Stretch(inner.steps, merged(inner.shares))
+        trail.add_stretch(stretches[key], frame)
+
+    def query(self, block: Block, frame: Frame) -> Task:
+        return self._shared(partial(self._query, block), frame, "query", block.name)
+
+    def _query(self, block: Block, frame: Frame) -> Task:
         yield self.events("PRE-QUERY PRE-SELECT", frame, block.name)
         yield self.instead("ON-SELECT", block, frame, self.select(block, frame))
         yield self.events("POST-SELECT ON-FETCH", frame, block.name)
@@ -63,8 +82,9 @@ class BlockFollower(WriteFollower):
 
     def validate(self, block: Block, frame: Frame) -> Task:
         """Every item, since any of them may have changed, and then the record."""
-        if not self.trail.is_new("validate", block.name):
-            return
+        return self._shared(partial(self._validate, block), frame, "validate", block.name)
+
+    def _validate(self, block: Block, frame: Frame) -> Task:
         self._declared(block, frame, "constraint")
         is_first_plain = True  # Items with no trigger of their own all fire the same ones.
         for key in block.items:
@@ -125,8 +145,9 @@ class BlockFollower(WriteFollower):
             self.trail.close(mark)
 
     def post_form(self, frame: Frame) -> Task:
-        if not self.trail.is_new("post form"):
-            return
+        return self._shared(self._post_form, frame, "post")
+
+    def _post_form(self, frame: Frame) -> Task:
         for block in self.study.module.blocks:
             yield self.validate(block, frame)
         yield self.events("PRE-COMMIT", frame)

@@ -11,7 +11,7 @@ from assay.forms.analysis.knowledge.triggers import OPERATION_OF, START_UP
 from assay.forms.analysis.paths.builtins import Follower
 from assay.forms.analysis.paths.preconditions import of_block, of_keys, of_trigger
 from assay.forms.analysis.paths.record import path_of
-from assay.forms.analysis.paths.trail import Cursor, Frame, Task, Trail, run
+from assay.forms.analysis.paths.trail import Cursor, Frame, Stretch, Task, Trail, run
 from assay.forms.evidence import Block, CrudOp, EntryPoint, Locator, Operation, Path, Statement
 
 _IMPLICIT: dict[CrudOp, str] = {
@@ -35,6 +35,7 @@ class PathFinder:
         self.code = code
         self.study = code.study
         self.module = code.study.module
+        self._stretches: dict[object, Stretch] = {}
 
     def paths(self) -> list[Path]:
         entry, module = self.code.program.entry, self.module
@@ -63,7 +64,7 @@ class PathFinder:
         preconditions: list[Statement] | None = None,
         is_live: bool = True,
     ) -> Path:
-        trail = Trail(cursor, is_live=is_live)
+        trail = Trail(cursor, is_live, self._stretches)
         # A user-named trigger's rules apply during whatever executes it.
         is_named = entry.unit != "" and self.code.program.entry[entry.unit].unit.user_named
         during = operation if entry.unit and not is_named else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from assay.forms.analysis.code.share import Share, merged
+from assay.forms.analysis.knowledge.messages import SEVERITY_OF_SHOWER
 from assay.forms.analysis.paths.trail import Trail
 from assay.forms.evidence import (
     Confidence,
@@ -32,6 +33,7 @@ _WRITE_VERBS = {
     "truncate": "truncates",
 }
 _RULE_PHRASES = {"rejection": "can refuse", "confirmation": "asks the user"}
+_QUOTING = {**_RULE_PHRASES, "notice": "tells the user"}
 _IDLE = {
     "missing": "Its code is in a parent that was not supplied.",
     "commented_out": "Does nothing: all of its text is commented out.",
@@ -122,7 +124,7 @@ def _coarsely(name: str) -> str:
 def _rule_phrases(share: Share) -> list[str]:
     """With a few short messages, they are the best account of what is refused or asked."""
     phrases = []
-    for kind, phrase in _RULE_PHRASES.items():
+    for kind, phrase in _QUOTING.items():
         rules = [rule for rule in share.validations.values() if rule.kind == kind]
         texts = dict.fromkeys(" ".join(rule.message_text.split()) for rule in rules)
         is_told = all(text and text[0] != "{" for text in texts)
@@ -142,12 +144,12 @@ def _phrases(whole: Share, near: Share, trail: Trail, is_implicit: bool) -> list
     ]
     if is_implicit:
         return _grouped(deeds) + _rule_phrases(whole)
-    speakers = {message.via for message in near.messages.values()}
+    speakers = {message.via for message in near.messages.values()} | SEVERITY_OF_SHOWER.keys()
     deeds += (
         ("calls", step.name)
         for step in trail.steps
         if step.depth == 1 and step.via == "call" and step.kind != "builtin"
-        if not any(step.name.endswith(name) for name in speakers)
+        if step.name.rpartition(":")[2] not in speakers
     )
     told = _rule_phrases(near)
     return told + _grouped(deeds) + ["shows a message"] * bool(near.messages and not told)

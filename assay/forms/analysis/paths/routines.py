@@ -58,6 +58,8 @@ class RoutineFollower:
 
     def events(self, names: str, frame: Frame, block: str = "", item: str = "") -> Task:
         """Forms fires these events in turn, and keeps the cursor where it was."""
+        if block and not self.trail.is_new(names, block, item):
+            return NOTHING
         chains = [nodes for name in names.split() if (nodes := self.chain(name, block, item))]
         return self._fire_each(chains, frame, block, item) if chains else NOTHING
 

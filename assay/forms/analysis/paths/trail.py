@@ -37,9 +37,19 @@ class Frame(NamedTuple):
         return Frame(self.depth + 1, via, self.at, None, False, self.event)
 
 
+class Stretch(NamedTuple):
+    """Work of Forms that many paths go through, followed once from depth 0."""
+
+    steps: list[Step]
+    share: Share
+
+
 class Trail:
-    def __init__(self, cursor: Cursor, *, is_live: bool) -> None:
+    def __init__(
+        self, cursor: Cursor, is_live: bool, stretches: dict[object, Stretch] | None = None
+    ) -> None:
         self.cursor = cursor
+        self.stretches = stretches  # Those of the module; None while one is being followed.
         self.is_live = is_live  # False if nothing supplied fires the entry point.
         self.steps: list[Step] = []
         self.shares: list[Share] = []
@@ -80,6 +90,16 @@ class Trail:
             return len(self.steps)
         self._listed.add(name)
         return 0
+
+    def add_stretch(self, stretch: Stretch, frame: Frame) -> None:
+        depth, listed, steps = frame.depth, self._listed, stretch.steps
+        self.take([stretch.share], frame)
+        self.steps += [
+            Step(step.depth + depth, step.kind, step.name, step.unit, step.via, step.line)
+            for step, after in zip(steps, [*steps[1:], None])
+            if step.name not in listed or (after and after.depth > step.depth)
+        ]
+        listed.update([step.name for step in steps])
 
     def add_leaf(self, kind: StepKind, name: str, depth: int, via: str, line: int = 0) -> None:
         if name not in self._listed:
