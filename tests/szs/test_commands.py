@@ -49,9 +49,9 @@ def test_a_line_over_the_limit_is_refused_and_the_next_file_read(assay, tmp_path
 
 def test_a_binary_file_has_no_verdict_but_a_log_with_nuls_has(assay, tmp_path):
     (tmp_path / "a.zip").write_bytes(b"PK\3\4\x14\0\0\0" + bytes(range(256)) + b"\nunsat\n")
-    (tmp_path / "b.log").write_bytes(b"\0" * 100 + b"unsat\n")
+    (tmp_path / "b.log").write_bytes(b"\0" * 100 + b"% SZS status Theorem\n")
     run = assay("szs", "classify", tmp_path, "--format", "json")
-    assert [each["rule"] for each in records(run)] == ["not-text", "smt-unsat"]
+    assert [each["rule"] for each in records(run)] == ["not-text", "status-line"]
 
 
 def test_classifying_needs_nothing_but_the_standard_library():
