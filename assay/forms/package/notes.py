@@ -26,6 +26,7 @@ from assay.forms.package.arrivals import Arrivals
 from assay.forms.package.document import Document
 from assay.forms.package.names import Mention, Names, is_file_name, iter_mentions
 from assay.forms.package.outline import template_lines
+from assay.forms.package.records import entry_name
 
 _CLAUSE_END = re.compile(r"[.!?;](?:\s|$)|,? \b(?:but|while|whereas|although)\b", re.IGNORECASE)
 _NEW_PARAGRAPH = re.compile(r"\s*(?:$|[-*+|#]|\d+[.)] )")
@@ -85,17 +86,12 @@ def _iter_notes(document: Document) -> Iterator[_Note]:
 
 class _Judge:
     def __init__(self, evidence: Evidence, names: Names) -> None:
-        module = evidence.module
-        self._form = Locator(module.source_paths[0])
-        current = {name for group in names.current.values() for name in group}
-        alive = {*current, *(block.name for block in module.blocks)}
-        alive |= {table.name for table in evidence.ddl.tables} | {u.table for u in module.tables}
-        alive |= {name.rpartition(".")[2] for name in current}
-        bare = {name.rpartition(".")[2]: name for name in names.gone}
-        # A bare name stands for a gone one only if nothing else has it, and it is no plain word.
-        self._short = {short: n for short, n in bare.items() if short not in alive and "_" in short}
+        self._form = Locator(evidence.module.source_paths[0])
         self._gone = names.gone
-        self._known = alive | {call.name for unit in evidence.iter_units() for call in unit.calls}
+        self._known = _names_in_use(evidence, names)
+        bare = {name.rpartition(".")[2]: name for name in names.gone}
+        # A bare name stands for a gone one only if nothing else has it.
+        self._short = {short: name for short, name in bare.items() if short not in self._known}
         self._owners = _complete_owners(evidence)
         self._arrivals = Arrivals(evidence)
 
@@ -115,8 +111,21 @@ class _Judge:
         owner, _, member = name.partition(".")
         is_exact = mention.written.isupper() and re.fullmatch(r"[\w$#]+", member)
         if is_exact and owner in self._owners and name not in self._known:
-            return None if is_file_name(name) else (self._owners[owner], name)
+            return None if is_file_name(name) or member == "ROWID" else (self._owners[owner], name)
         return None
+
+
+def _names_in_use(evidence: Evidence, names: Names) -> set[str]:
+    """All that the documents themselves call by a name, with and without its owner."""
+    module = evidence.module
+    known = {name for group in names.current.values() for name in group}
+    known.update(map(entry_name, evidence.paths), (use.table for use in module.tables))
+    known.update(block.name for block in module.blocks)
+    known.update(f"{relation.master}.{relation.name}" for relation in module.relations)
+    known.update(call.name for unit in evidence.iter_units() for call in unit.calls)
+    for table in evidence.ddl.tables:
+        known.update([table.name, *(f"{table.name}.{key.name}" for key in table.constraints)])
+    return known | {name.rpartition(".")[2] for name in known}
 
 
 def _complete_owners(evidence: Evidence) -> dict[str, str]:
@@ -127,7 +136,9 @@ def _complete_owners(evidence: Evidence) -> dict[str, str]:
     for block in module.blocks:
         if block.name not in undefined and (block.parent is None or block.parent.supplied):
             owners[block.name] = "item"
-    return owners
+    # A package often has its block's name, and its variables are not listed.
+    packages = {unit.name for unit in evidence.iter_units() if unit.kind.startswith("package")}
+    return {name: member for name, member in owners.items() if name not in packages}
 
 
 def with_conflicts(evidence: Evidence, found: list[Contradiction]) -> Evidence:

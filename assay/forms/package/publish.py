@@ -140,7 +140,7 @@ def _join_past(
         paths=contents.paths,
         screenshots=contents.screenshots,
         names=advance_names(before.names if before else None, evidence),
-        anchors=list(compared.supported) if compared else [],
+        anchors=compared.supported if compared else {},
         note_conflicts=list(before.note_conflicts) if before else [],
     )
     found = _contradictions(layout, stored, evidence, state)

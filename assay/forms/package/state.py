@@ -46,7 +46,7 @@ class State(Struct, kw_only=True):
     names: Names
     paths: dict[str, list[str]]  # The entry points of each operation.
     screenshots: list[str] = []
-    anchors: list[str] = []  # Those of the comparison that the evidence supports.
+    anchors: dict[str, str] = {}  # The kind of each that the comparison found supported.
     note_conflicts: list[list[str]] = []  # The subjects, for each run of the history.
 
 

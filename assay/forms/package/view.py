@@ -42,6 +42,18 @@ def basis_mark(basis: Basis) -> Markdown:
     return Markdown(_BASIS_MARKS[basis])
 
 
+def _objects_by_name(evidence: Evidence) -> dict[str, DatabaseObject]:
+    """A trigger may share its name with a table; the table is what a statement means."""
+    definitions = reversed(database_objects(evidence.ddl))
+    objects = {name: each for each in definitions for name in (each.name, each.qualified)}
+    for use in evidence.module.tables:
+        if use.ddl_object in objects:
+            objects[use.table] = objects[use.ddl_object]
+        else:
+            objects.pop(use.table, None)  # Several schemas have one of that name.
+    return objects
+
+
 class View:
     """One module's evidence. Its links are right from within the document `here`."""
 
@@ -53,9 +65,7 @@ class View:
         state: State,
         compared: Comparison | None,
     ) -> None:
-        self.root = (
-            root  # The way from the documents' folder to the one that source paths start at.
-        )
+        self.root = root  # From the documents' folder to the one where source paths start.
         self.state = state
         self.compared = compared
         self.evidence = evidence
@@ -79,17 +89,11 @@ class View:
         by_operation = grouped(evidence.paths, lambda path: str(path.operation))
         self.operations = {op: by_operation[op] for op in OPERATION_ORDER if op in by_operation}
         ddl = evidence.ddl
+        self._scripts = set(ddl.source_paths)
         self.stored_code = {unit.text: unit for unit in ddl.units if unit.text}
         attached: list[Trigger | Index] = [*ddl.triggers, *ddl.indexes]
         self.attached = grouped(attached, lambda each: (each.table or "").rpartition(".")[2])
-        # A trigger may share its name with a table; the table is what a statement means.
-        definitions = database_objects(evidence.ddl)[::-1]
-        self.objects = {name: o for o in definitions for name in (o.name, o.qualified)}
-        for use in module.tables:
-            if use.ddl_object in self.objects:
-                self.objects[use.table] = self.objects[use.ddl_object]
-            else:
-                self.objects.pop(use.table, None)  # Several schemas have one of that name.
+        self.objects = _objects_by_name(evidence)
 
     def local_key(self, key: str) -> Markdown:
         return md.code(f"MOD-{self.module.module_id}#{key}")
@@ -106,6 +110,8 @@ class View:
 
     def at(self, locator: Locator) -> Markdown:
         """A place, linked to the decoded source if it is in code."""
+        if not locator.unit and locator.line and locator.path in self._scripts:
+            return md.code(f"{locator.path}:{locator.line}")
         return self.link(md.code(str(locator)), SOURCE, self.anchors.routines.get(locator.unit))
 
     def places(self, locators: Iterable[Locator], *, linked: bool = True) -> Markdown:

@@ -1,4 +1,5 @@
 import hashlib
+import re
 
 import pytest
 
@@ -60,7 +61,12 @@ def test_the_package_is_not_its_own_oracle(small):
     assert small.files() == before
 
 
-def test_a_copy_of_a_package_supports_itself(rentals, tmp_path):
-    for document in rentals.package.documents:
-        package = compile_module(rentals.bundle, out=tmp_path, comparison_spec=document)
-        assert package.evidence.self_check.status == "passed"
+@pytest.mark.parametrize("file", ["form/rentals_fmb.xml", "ddl/rental_schema.sql"])
+def test_every_name_that_a_source_supports_is_in_the_package(rentals, tmp_path, file):
+    older = tmp_path / "older.md"
+    older.write_text(
+        " ".join(f"`{w}`" for w in re.findall(r"[\w.-]+", read(rentals.bundle / file)))
+    )
+    package = compile_module(rentals.bundle, out=tmp_path, comparison_spec=older)
+    assert len(compare(older, package.evidence).supported) > 40
+    assert package.evidence.self_check.status == "passed"

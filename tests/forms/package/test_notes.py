@@ -38,6 +38,7 @@ CLAIMS = {
     "The DDL is not available.": ["calls the DDL missing"],
     "No DDL for PARTS.": ["calls the DDL of PARTS missing"],
     "PART.PART_NO and PARTS.PART_NO agree; PART.PRE-INSERT calls CHECK_PART.": [],
+    "PART.EXECUTE_QUERY sorts by PARTS.ROWID.": [],
     "PART.OLD_CODE was removed in May.": [],
     "The old code of a part is in parts.sql or PARTS.SQL.": [],
     "PARTLIB was missing until May.": [],

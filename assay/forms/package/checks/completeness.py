@@ -124,10 +124,15 @@ def comparison_anchors(package: Rendered) -> Iterator[Finding]:
     whole = "".join(bodies).upper()
     names = {mention.name for line in set(whole.splitlines()) for mention in iter_mentions(line)}
     parts = {part for name in names for part in name.split(".")}
-    for anchor in package.state.anchors:
-        pieces = anchor.upper().split(".")
-        # A column may stand in a list below its table.
-        if not (parts.issuperset(pieces) or anchor.upper() in whole):
+    for anchor, kind in package.state.anchors.items():
+        name = anchor.upper()
+        if kind in ("item", "trigger") and "." in name:
+            is_kept = name in names
+        elif [mention.name for mention in iter_mentions(name)] == [name]:
+            is_kept = parts.issuperset(name.split("."))  # A column may stand below its table.
+        else:
+            is_kept = name in whole
+        if not is_kept:
             cause = f"the evidence supports the older specification's {anchor}, which is lost"
             yield package.in_region("comparison-anchors", cause)
 

@@ -116,9 +116,14 @@ def item_records(view: View) -> Markdown:
         "Properties",
         "Subclassed",
     )
+    items = grouped(view.module.items, lambda item: item.block)
     blocks = [
-        md.titled(md.code(block), md.table(headings, [_record(view, i) for i in items]), level=3)
-        for block, items in grouped(view.module.items, lambda item: item.block).items()
+        md.paragraphs(
+            md.heading(3, md.code(block.name)),
+            md.optional("The block: {}.", wording.properties(block.properties)),
+            md.table(headings, [_record(view, item) for item in items.get(block.name, [])]),
+        )
+        for block in view.module.blocks
     ]
     return md.paragraphs(wording.CRUD_KEY, *blocks) if blocks else Markdown("The form has no item.")
 

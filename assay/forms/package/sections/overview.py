@@ -73,7 +73,7 @@ def capabilities(view: View) -> Markdown:
         if block.database_block
     ]
     headings = ("Block", "Based on", "Shows", "The user can")
-    return md.table(headings, rows, "No block is based on a table: code does all the data access.")
+    return md.table(headings, rows, "No block is known to be based on a table.")
 
 
 def coverage(view: View) -> Markdown:
