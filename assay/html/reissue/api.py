@@ -8,21 +8,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import Callable, NamedTuple
+from typing import NamedTuple
 
-from assay.core.diagnostics import AssayError, Diagnostic, StrPath, Warn, error, ignore
-from assay.core.files import MB, read_bytes
+from assay.core.diagnostics import AssayError, StrPath, Warn, error, ignore
 from assay.core.output import STDOUT, refuse_overwrite, write_output, write_outputs
 from assay.html.decisions import read_decisions
 from assay.html.dom import Document, collector_paused, parse, read_document
 from assay.html.literals import Detector
 from assay.html.options import make_options
-from assay.html.reissue import resources, sheet
+from assay.html.reissue import sheet
+from assay.html.reissue.audit import Cover, Verification
 from assay.html.reissue.binding import make_plan
-from assay.html.reissue.filling import Filling
-from assay.html.reissue.findings import Cover, Verification
 from assay.html.reissue.flags import without_badges
 from assay.html.reissue.harvest import harvest
+from assay.html.reissue.inputs import ValuesReader, check_within, is_csv
 from assay.html.reissue.manifest import layout_path, plan_files, read_plan
 from assay.html.reissue.naming import shortened
 from assay.html.reissue.plan import Plan
@@ -30,21 +29,15 @@ from assay.html.reissue.rebinding import rebind_bytes, waiting_nodes
 from assay.html.reissue.rows import elements_in
 from assay.html.reissue.template import Issue, Template
 from assay.html.reissue.values import (
-    Address,
-    File,
     Kind,
     Values,
     current_values,
     entries,
-    read_values_json,
     values_json,
 )
 from assay.html.reissue.verification import unbound_figures, verify_issue
 from assay.html.structure import Options, analyse
 from assay.html.structure.analysis import DEFAULT_THRESHOLD
-
-MAX_RESOURCE_BYTES = 32 * MB
-PathCheck = Callable[[str], object]  # It raises if a path that the values name may not be used.
 
 
 class KeyCounts(NamedTuple):
@@ -109,13 +102,13 @@ def write_values(
     *,
     other_issue: StrPath | None = None,
     blank: bool = False,
-    check_path: PathCheck = os.fspath,
+    root: StrPath | None = None,
     warn: Warn = ignore,
 ) -> KeyCounts:
     """Write the values: the report's own, none (`blank`), or those of `other_issue`.
 
     `out` is a CSV if its name ends in `.csv`, and JSON otherwise. Pictures and data that differ in
-    the other issue go into a folder beside it.
+    the other issue go into a folder beside it, which must lie within `root` if that is given.
     """
     if other_issue and blank:
         raise error(
@@ -132,7 +125,7 @@ def write_values(
             files = {os.path.join(os.path.dirname(out), path): data for path, data in found.items()}
         files[out] = _values_text(template.plan, values, out)
     for path in files:
-        check_path(os.fspath(path))
+        check_within(root, path)
         refuse_overwrite(path, filter(None, [report, manifest, layout_path(manifest), other_issue]))
     write_outputs(files)
     return _key_counts(template.plan)
@@ -145,26 +138,22 @@ def rebind(
     out: StrPath,
     *,
     keep_unbound: bool = False,
-    check_path: PathCheck = os.fspath,
+    root: StrPath | None = None,
     warn: Warn = ignore,
 ) -> None:
     """Write the report with the values in it, or raise with every reason why that cannot be done.
 
     With `keep_unbound`, nodes with no content or no decision are left untouched and warned of.
-    `check_path` is called with each path that the values name, before it is read.
+    Given a `root`, the files that the values name must lie within it.
     """
-
-    def check_input(path: str) -> None:
-        check_path(path)
-        refuse_overwrite(out, [path])
-
     refuse_overwrite(out, [report, manifest, layout_path(manifest), values])
     with collector_paused():
         template = _read_template(report, manifest, warn)
-        reader = _ValuesReader(template, check_input, warn)
+        reader = ValuesReader(template, root, warn)
         filling = reader.filling(values)
         contents = reader.contents(filling)
-        problems = [*template.broken, *filling.problems.values(), *reader.problems]
+        refuse_overwrite(out, reader.paths)
+        problems = [*template.broken, *filling.diagnostics(), *reader.problems]
         problems += waiting_nodes(template, filling, keep_unbound, refused=True)
         if problems:
             raise AssayError(*problems)
@@ -177,13 +166,13 @@ def verify(
     values: StrPath,
     new: StrPath,
     *,
-    check_path: PathCheck = os.fspath,
+    root: StrPath | None = None,
     warn: Warn = ignore,
 ) -> Verification:
     """Judge the report `new`, however made. The result has `ok`, `failures` and `warnings`."""
     with collector_paused():
         template = _sound(_read_template(report, manifest, warn))
-        reader = _ValuesReader(template, check_path, warn)
+        reader = ValuesReader(template, root, warn)
         filling = reader.filling(values)
         contents = reader.contents(filling)
         if reader.problems:
@@ -191,12 +180,8 @@ def verify(
         return verify_issue(template, filling, contents, _read_issue(new, warn))
 
 
-def _is_csv(path: StrPath) -> bool:
-    return os.fspath(path).lower().endswith((".csv", ".tsv", ".txt"))
-
-
 def _values_text(plan: Plan, values: Values, path: StrPath) -> str:
-    return sheet.values_csv(plan, values) if _is_csv(path) else values_json(values)
+    return sheet.values_csv(plan, values) if is_csv(path) else values_json(values)
 
 
 def _key_counts(plan: Plan) -> KeyCounts:
@@ -234,63 +219,3 @@ def _sound(template: Template) -> Template:
     if template.broken:
         raise AssayError(*template.broken)
     return template
-
-
-class _ValuesReader:
-    """Reads the values and the files that they name, and gathers what is wrong with those files."""
-
-    def __init__(self, template: Template, check_path: PathCheck, warn: Warn) -> None:
-        self._template = template
-        self._check_path = check_path
-        self._warn = warn
-        self.problems: list[Diagnostic] = []
-
-    def filling(self, path: StrPath) -> Filling:
-        plan, warn = self._template.plan, self._warn
-        values = (
-            sheet.read_values_csv(path, plan, warn)
-            if _is_csv(path)
-            else read_values_json(path, warn)
-        )
-        for group in plan.groups:
-            if isinstance(named := values.rows.get(group.key), File) and named.path:
-                self._check_path(file := values.beside(named))
-                values.rows[group.key] = sheet.read_rows_csv(file, group, plan.habits, warn)
-        filling = Filling(plan, values)
-        for key in filling.unknown:
-            cause, line = (
-                f"the manifest has no key {key}, so it is not used",
-                values.lines.get(key, 0),
-            )
-            warn(Diagnostic(values.file, line, "unknown-key", cause, "check its spelling"))
-        return filling
-
-    def contents(self, filling: Filling) -> dict[str, str]:
-        """The new pictures and data, by node."""
-        found, values = {}, filling.values
-        for node, key, attribute, _ in self._template.plan.resources:
-            given, element = filling.files[node], self._template.elements.get(node)
-            try:
-                if element and isinstance(given, Address):
-                    if not resources.is_address(element, attribute):
-                        raise resources.UnusableFile("this place takes no address")
-                    found[node] = given.url
-                elif element and isinstance(given, File):
-                    self._check_path(path := values.beside(given))
-                    data = read_bytes(path, MAX_RESOURCE_BYTES)
-                    found[node] = resources.new_content(
-                        self._template.document, element, attribute, data
-                    )
-            except AssayError as failure:
-                self.problems += [
-                    d._replace(cause=f"{d.cause}, for {key}") for d in failure.diagnostics
-                ]
-            except resources.UnusableFile as failure:
-                cause, line = (
-                    f"{given and given[0]} will not do for {key}: {failure}",
-                    values.lines.get(key, 0),
-                )
-                self.problems.append(
-                    Diagnostic(values.file, line, "bad-value", cause, "give another")
-                )
-        return found

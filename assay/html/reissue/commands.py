@@ -10,7 +10,7 @@ import json
 from typing import TYPE_CHECKING
 
 from assay.core.commands import add_command
-from assay.core.diagnostics import printable, report
+from assay.core.diagnostics import Diagnostic, printable, report
 from assay.core.output import STDOUT, refuse_overwrite
 from assay.html.options import (
     add_decisions_option,
@@ -129,7 +129,7 @@ def _values(args: argparse.Namespace) -> int:
         args.out,
         other_issue=args.other,
         blank=args.blank,
-        check_path=guard.check,
+        root=guard.root,
         warn=report,
     )
     _say_written(counts, args.out)
@@ -141,7 +141,7 @@ def _rebind(args: argparse.Namespace) -> int:
 
     guard = _guard(args, args.manifest, args.values, args.out)
     files = args.report, args.manifest, args.values, args.out
-    rebind(*files, keep_unbound=args.keep_unbound, check_path=guard.check, warn=report)
+    rebind(*files, keep_unbound=args.keep_unbound, root=guard.root, warn=report)
     if args.out != STDOUT:
         print(printable(f"wrote {args.out}; check it with `assay html verify`"))
     return 0
@@ -152,15 +152,15 @@ def _verify(args: argparse.Namespace) -> int:
 
     guard = _guard(args, args.manifest, args.values, args.new)
     files = args.report, args.manifest, args.values, args.new
-    result = verify(*files, check_path=guard.check, warn=report)
+    result = verify(*files, root=guard.root, warn=report)
     if args.format == "json":
         lists = {
             name: [each._asdict() for each in found] for name, found in result._asdict().items()
         }
         print(json.dumps({"ok": result.ok, "new": args.new, **lists}, indent=2, ensure_ascii=False))
     else:
-        for finding in (*result.warnings, *result.failures):
-            print(finding.diagnostic(args.new))
+        for check, code, anchor, line, cause, remedy in (*result.warnings, *result.failures):
+            print(Diagnostic(args.new, line, code, f"{check} at {anchor}: {cause}", remedy))
         outcome = "passed" if result.ok else "FAILED"
         counts = f"failures: {len(result.failures):,}; warnings: {len(result.warnings):,}"
         print(printable(f"{args.new}: {outcome} ({counts})"))

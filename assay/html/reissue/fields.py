@@ -130,7 +130,7 @@ class FieldFinder:
         return self._field(line, number, None, self._captioned(line, number, None, values))
 
     def _is_built_otherwise(self, line: Line, other: Line, values: list[Hole]) -> bool:
-        """Whether the other period has other elements here, so that only the whole can be a value."""
+        """Whether the other period has other elements here, so that only the whole is a value."""
         survey = self._survey
         if any(value.element in survey.bind_keys for value in values):
             return False

@@ -5,7 +5,7 @@ No document is needed for this, so `rebind` and `verify` start from the same rea
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -13,12 +13,15 @@ from assay.core.diagnostics import Diagnostic
 from assay.html.reissue import plan as records
 from assay.html.reissue.lines import squeezed
 from assay.html.reissue.moments import moment, respell, shifted
+from assay.html.reissue.naming import shortened
 from assay.html.reissue.numbers import MAX_DIGITS, Format
 from assay.html.reissue.plan import PERIOD, SOURCE_PERIOD, Field, Group, Part, Plan, Slot
-from assay.html.reissue.values import Address, File, Value, Values, Word
+from assay.html.reissue.rows import row_in_turn
+from assay.html.reissue.values import Address, File, Rows, Value, Values, Word
 from assay.html.structure import NEEDS_REVIEW, REGENERATE
 
 _ENTER = "enter one, or mark it keep"
+_AS_TEXT = "give it as text, as it should read"
 
 
 class Filled(NamedTuple):
@@ -29,13 +32,21 @@ class Filled(NamedTuple):
     faulty: bool  # One of `Filling.problems` concerns it.
 
 
+class Problem(NamedTuple):
+    key: str
+    place: str
+    code: str
+    what: str  # It follows the key in a sentence.
+    remedy: str
+
+
 class Filling:
     """`unbound` and `doubts` give, by node, the keys that would settle it."""
 
     def __init__(self, plan: Plan, values: Values) -> None:
         self.plan = plan
         self.values = values
-        self.problems: dict[str, Diagnostic] = {}  # By key.
+        self.problems: dict[str, Problem] = {}  # By key.
         self.unbound: dict[str, list[str]] = {}
         self.doubts: dict[str, list[str]] = {}
         self.blank: set[str] = set()  # Keys of `unbound` and `doubts` that are there, and empty.
@@ -52,6 +63,13 @@ class Filling:
                 self._wait(sign.node, [sign.key])
         given = [*values.bindings, *values.rows]
         self.unknown = [key for key in given if key not in self._asked]
+
+    def diagnostics(self) -> list[Diagnostic]:
+        file, lines = self.values.file, self.values.lines
+        return [
+            Diagnostic(file, lines.get(key, 0), code, f"{key}, at {place}, {what}", remedy)
+            for key, place, code, what, remedy in self.problems.values()
+        ]
 
     def stated_period(self, old: str) -> str | None:
         """What a `data-period` becomes. None if it is another period that cannot be moved on."""
@@ -91,10 +109,9 @@ class Filling:
             waiting.setdefault(node, []).append(key)
             self.blank.update([key] if isinstance(self._get(key), str) else [])
 
-    def _refuse(self, key: str, code: str, cause: str, remedy: str) -> None:
+    def _refuse(self, key: str, place: str, code: str, what: str, remedy: str) -> None:
         self._faults += 1
-        line = self.values.lines.get(key, 0)
-        self.problems.setdefault(key, Diagnostic(self.values.file, line, code, cause, remedy))
+        self.problems.setdefault(key, Problem(key, place, code, what, remedy))
 
     def _fill(self, field: Field) -> Filled:
         faults, wanted = self._faults, field.wanted
@@ -102,7 +119,8 @@ class Filling:
         self._asked.update(slot.key for slot in records.slots(field.wanted))
         idle = [] if settled else self._idle_keys(field)
         if idle:
-            self._wait(field.node, idle)
+            unwritten = [field.wording] if field.wording and self._get(field.wording) == "" else []
+            self._wait(field.node, [*unwritten, *idle])
         if field.node in self.unbound:
             idle.append(PERIOD)  # What waits for its content must not pass for this period's.
         parts: list[Part] = []
@@ -120,25 +138,23 @@ class Filling:
                 self._wait(field.node, [field.wording])
                 waiting = True
             elif self._get(field.wording) == "":
-                cause = f"{field.wording}, at {self._anchor(field.node)}, is empty"
-                self._refuse(field.wording, "empty-value", cause, "rewrite it, or mark it keep")
+                place, remedy = self._anchor(field.node), "rewrite it, or mark it keep"
+                self._refuse(field.wording, place, "empty-value", "is empty", remedy)
         return Filled(field, tuple(parts), settled, waiting, self._faults > faults)
 
     def _is_decided(self, slot: Slot) -> bool:
         return slot.key == PERIOD or self._is_given(slot.key)
 
     def _wording(self, field: Field) -> tuple[tuple[Part, ...], bool]:
-        key = str(field.wording)
+        key, old = str(field.wording), records.template_of(field.wanted)
         value = self._get(key) if self._is_given(key) else None
         if value is Word.KEEP:
             self.kept.add(key)
         elif value is Word.EMPTY:
             return (), True
         elif isinstance(value, (File, Address)):
-            self._refuse(key, "bad-value", f"{key} takes text", "write the passage in its place")
-        elif value is not None and squeezed(str(value)) != squeezed(
-            records.template_of(field.wanted)
-        ):
+            self._refuse(key, self._anchor(field.node), "bad-value", "takes no file", _AS_TEXT)
+        elif value is not None and squeezed(str(value)) != squeezed(old):
             return records.parse_template(str(value), field, self._olds), True
         return field.wanted, value is Word.KEEP
 
@@ -187,14 +203,14 @@ class Filling:
             fits = value.is_finite() and abs(value.adjusted()) < MAX_DIGITS
             if fits and (text := numbers.write(value, old)) is not None:
                 return text
-            cause = f"{key}, at {place}, is a number that cannot be written as {old!r} is"
-            self._refuse(key, "bad-value", cause, "give it as text, as it should read")
+            what = f"is a number that cannot be written as {shortened(old)!r} is"
+            self._refuse(key, place, "bad-value", what, _AS_TEXT)
         elif isinstance(value, (File, Address)):
-            self._refuse(key, "bad-value", f"{key}, at {place}, takes no file", "give it as text")
+            self._refuse(key, place, "bad-value", "takes no file", _AS_TEXT)
         elif isinstance(value, str):
-            self._refuse(key, "empty-value", f"{key}, at {place}, is empty", _ENTER)
+            self._refuse(key, place, "empty-value", "is empty", _ENTER)
         else:
-            self._refuse(key, "missing-value", f"{key}, at {place}, has no value", _ENTER)
+            self._refuse(key, place, "missing-value", "has no value", _ENTER)
         return old
 
     def _file(self, node: str, key: str) -> File | Address | None:
@@ -206,49 +222,46 @@ class Filling:
         elif value is Word.KEEP:
             self.kept.add(key)
         else:
-            cause = f"{key}, at {self._anchor(node)}, takes its content from a file"
-            self._refuse(key, "bad-value", cause, 'give {"file": PATH}, or mark it keep')
+            remedy = 'give {"file": PATH}, or mark it keep'
+            self._refuse(key, self._anchor(node), "bad-value", "takes a file", remedy)
         return None
 
     def _rows(self, group: Group) -> list[list[str]]:
         self._asked.add(group.key)
-        given, place = self.values.rows.get(group.key), group.first.selector
+        given = self.values.rows.get(group.key)
         if given is Word.EMPTY:
             return []
-        if not isinstance(given, list) or not given:
-            if given is Word.KEEP:
-                self.kept.add(group.key)
-            else:
-                cause = f"{group.key}, at {place}, has no rows"
-                self._refuse(
-                    group.key, "missing-value", cause, "list them, or mark it keep or empty"
-                )
-            return [list(row) for row in group.rows]
-        columns = dict(records.keyed_columns(group))
+        if isinstance(given, list) and given:
+            return list(self._given_rows(group, given))
+        if given is Word.KEEP:
+            self.kept.add(group.key)
+        else:
+            remedy = "list them, or mark it keep or empty"
+            self._refuse(group.key, group.first.selector, "missing-value", "has no rows", remedy)
+        return [list(row) for row in group.rows]
+
+    def _given_rows(self, group: Group, given: Rows) -> Iterator[list[str]]:
+        """A cell marked keep is that of the old row with the same label, wherever it stood."""
+        columns, place = dict(records.keyed_columns(group)), group.first.selector
         formats = {at: Format([row[at] for row in group.rows], self.plan.habits) for at in columns}
-        label_at = min(columns, default=0)
-        by_label = {row[label_at]: row for row in reversed(group.rows) if row}
-        rows = []
+        label_at = min(columns)
+        by_label = {row[label_at]: row for row in reversed(group.rows)}
         for number, cells in enumerate(given):
-            row = list(group.rows[model_row(number, len(group.rows))])
-            label = cells.get(columns.get(label_at, ""))
-            before = group.rows[number : number + 1] if label is Word.KEEP else ()
-            kept = by_label.get(label) if isinstance(label, str) else next(iter(before), None)
+            row = list(group.rows[row_in_turn(number, len(group.rows))])
+            label = cells.get(columns[label_at])
+            in_place = group.rows[number : number + 1] if label is Word.KEEP else ()
+            kept = by_label.get(label) if isinstance(label, str) else next(iter(in_place), None)
             for at, column in columns.items():
                 key, value = records.cell_key(group.key, number, column), cells.get(column)
                 if value is Word.KEEP and kept is None:
-                    cause = f"{key}, at {place}, is marked keep, but the template has no such row"
-                    self._refuse(key, "missing-value", cause, "enter a value")
+                    what = "is marked keep, but the template has no such row"
+                    self._refuse(key, place, "missing-value", what, "enter a value")
                 old = kept[at] if kept and value is Word.KEEP else row[at]
                 row[at] = self._written(key, value, old, place, formats[at])
-            for column in cells.keys() - columns.values():
-                cause = f"{group.key} has no column {column}"
-                key = records.cell_key(group.key, number, column)
-                self._refuse(key, "unknown-column", cause, f"use {', '.join(columns.values())}")
-            rows.append(row)
-        return rows
-
-
-def model_row(number: int, count: int) -> int:
-    """The template's row whose markup a row takes. New ones repeat the last two, for stripes."""
-    return number if number < count else max(count - 2 + (number - count) % 2, 0)
+            for column in sorted(cells.keys() - columns.values()):
+                key, names = (
+                    records.cell_key(group.key, number, column),
+                    ", ".join(columns.values()),
+                )
+                self._refuse(key, place, "unknown-column", "is in no column", f"use {names}")
+            yield row

@@ -78,20 +78,36 @@ def _item_runs(survey: Survey) -> Iterator[list[Element]]:
     """Records on cards, and any items of which the other period has more or fewer."""
     page = survey.page
     for parent in survey.elements:
-        if not page.children[parent.index]:
+        if not (children := [child for child in parent.elements if child.tag in _ITEM_TAGS]):
             continue
-        children = [child for child in parent.elements if child.tag in _ITEM_TAGS]
         counts = Counter(map(row_shape, children))
-        for shape, items in groupby(parent.elements if children else (), row_shape):
+        grown = _grown_runs(parent, survey.partner(parent))
+        for number, (shape, items) in enumerate(groupby(parent.elements, row_shape)):
             run = list(items)
             sizes = {page.count_worded(item.index) for item in run}
-            if len(run) != counts[shape] or not 0 < min(sizes) <= max(sizes) <= _MAX_ITEM_TEXTS:
+            if not counts[shape] or not 0 < min(sizes) <= max(sizes) <= _MAX_ITEM_TEXTS:
+                continue
+            if number in grown:
+                yield run
+            if len(run) != counts[shape]:
                 continue
             rules = [{survey.rules[i] for i in page.worded_within(item.index)} for item in run]
             cards = len(run) > 2 and len(sizes) == 1 and all("card-text" in each for each in rules)
             listed = len(run) > 1 or shape[0] in ("li", "tr")
             if cards or (listed and _count_differs(survey, parent, run[0])):
                 yield run
+
+
+def _grown_runs(parent: Element, partner: Element | None) -> set[int]:
+    """Where two issues have the same runs of like children: those that differ in length."""
+    if partner is None:
+        return set()
+    ours, theirs = (
+        [(shape, len(list(run))) for shape, run in groupby(side.elements, row_shape)]
+        for side in (parent, partner)
+    )
+    alike = [shape for shape, _ in ours] == [shape for shape, _ in theirs]
+    return {number for number, pair in enumerate(zip(ours, theirs)) if alike and pair[0] != pair[1]}
 
 
 def _count_differs(survey: Survey, parent: Element, row: Element) -> bool:
@@ -145,7 +161,7 @@ def make_group(survey: Survey, namer: Namer, run: list[Element], key: str) -> Gr
         for position in range(max(int(filled_later), *(len(row.lines[cell]) for row in rows))):
             column = Column(None, heading, cell, position, None)
             places = [row.place(column) for row in rows]
-            if not _is_fixed(survey, places):
+            if not columns or not _is_fixed(survey, places):
                 own = stem if run[0].tag == "tr" else _item_stem(survey, namer, places)
                 column = column._replace(key=keys.new(Name("", own, "")))
             columns.append(column)

@@ -133,8 +133,7 @@ class Flow:
         return Line(element, [(piece, element)], quote=span.quote)
 
     def comments(self, element: Element) -> list[Line]:
-        found = [child for child in element.children if isinstance(child, Comment)]
-        found += self.document.outer_comments if element is self.document.root else []
+        found = comments_of(self.document, element)
         pieces = [Piece(comment.start, comment.end, comment.data, True) for comment in found]
         return [Line(element, [(piece, element)], comment=True) for piece in pieces]
 
@@ -165,6 +164,11 @@ class Flow:
             else:
                 found.append([])
         return found
+
+
+def comments_of(document: Document, element: Element) -> list[Comment]:
+    found = [child for child in element.children if isinstance(child, Comment)]
+    return found + document.outer_comments if element is document.root else found
 
 
 def squeezed(text: str) -> str:

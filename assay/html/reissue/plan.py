@@ -16,6 +16,8 @@ PERIOD = "period_label"
 SOURCE_PERIOD = "source_period"
 ALLOW = "allow"
 RESERVED_KEYS = (PERIOD, SOURCE_PERIOD, ALLOW)
+PERIOD_ATTRIBUTES = ("data-period", "data-source-period")
+LOOKS = ("class", "style")  # They may follow a figure, but their own numbers are no figures.
 _HOLE = re.compile(r"\$\{([^{}]+)\}")
 _DOLLAR = "$"  # `${$}` is a dollar sign, for the rare text that itself holds `${`.
 

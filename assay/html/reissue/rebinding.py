@@ -6,17 +6,15 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 
 from assay.core.diagnostics import AssayError, Diagnostic, Warn
-from assay.html.dom import Edit, Element, apply_edits, attribute_spans, splice
+from assay.html.dom import Edit, apply_edits, attribute_spans, splice
 from assay.html.reissue import resources
-from assay.html.reissue.filling import Filling, model_row
+from assay.html.reissue.filling import Filling
 from assay.html.reissue.flags import flag_edits
 from assay.html.reissue.lines import Line
-from assay.html.reissue.plan import Column, Group, Part, text_of
-from assay.html.reissue.rows import Row, elements_in
+from assay.html.reissue.plan import PERIOD_ATTRIBUTES, Column, Group, Part, text_of
+from assay.html.reissue.rows import Row, elements_in, models_for
 from assay.html.reissue.splicing import fits, in_order, rewrite
 from assay.html.reissue.template import Template
-
-PERIOD_ATTRIBUTES = ("data-period", "data-source-period")
 
 
 def rebind_bytes(
@@ -60,11 +58,7 @@ def waiting_nodes(
         yield template.diagnostic(template.elements.get(node), code, cause, remedy)
 
 
-def untouched(template: Template, filling: Filling) -> set[Element]:
-    return {template.elements[node] for node in (*filling.unbound, *filling.doubts)}
-
-
-def row_texts(row: Row, columns: Sequence[Column], texts: Sequence[str]) -> list[tuple[Line, str]]:
+def _row_texts(row: Row, columns: Sequence[Column], texts: Sequence[str]) -> list[tuple[Line, str]]:
     """Each place of a row with its new text. One with no place joins the one before it."""
     placed: list[tuple[Line, str]] = []
     last_text = 0
@@ -83,7 +77,7 @@ class _Editor:
         self._document = template.document
         self._filling = filling
         self.problems: list[Diagnostic] = []
-        self._idle = untouched(template, filling)
+        self._idle = {template.elements[node] for node in (*filling.unbound, *filling.doubts)}
         self._periods = sorted(self._period_edits())
 
     def edits(self, contents: Mapping[str, str]) -> Iterator[Edit]:
@@ -116,19 +110,22 @@ class _Editor:
                         yield from rewrite(self._document, line, [line.text], [new])
 
     def _group_edits(self, group: Group, rows: list[Row], texts: list[list[str]]) -> Iterator[Edit]:
-        for row, new in zip(rows, texts):
-            yield from self._row_edits(row, group, new)
+        models = models_for(rows, group.columns, texts)
+        for row, model, new in zip(rows, models, texts):
+            if model is row:
+                yield from self._row_edits(row, group, new)
+            else:
+                yield Edit(row.element.start, row.element.end, self._copy(model, group, new))
         first, last = rows[0].element, rows[-1].element
         if len(texts) < len(rows):
             yield Edit(rows[len(texts) - 1].element.end if texts else first.start, last.end, "")
         before = self._document.source[max(last.start - 200, 0) : last.start]
         gap = before[len(before.rstrip(" \t\r\n")) :] if last.end > last.inner_end else ""
-        for number in range(len(rows), len(texts)):
-            copy = self._copy(rows[model_row(number, len(rows))], group, texts[number])
-            yield Edit(last.end, last.end, gap + copy)
+        for model, new in zip(models[len(rows) :], texts[len(rows) :]):
+            yield Edit(last.end, last.end, gap + self._copy(model, group, new))
 
     def _row_edits(self, row: Row, group: Group, texts: Sequence[str]) -> Iterator[Edit]:
-        for line, text in row_texts(row, group.columns, texts):
+        for line, text in _row_texts(row, group.columns, texts):
             yield from self._rewrite(line, [line.text], [text])
 
     def _copy(self, row: Row, group: Group, texts: Sequence[str]) -> str:

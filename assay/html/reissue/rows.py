@@ -78,6 +78,37 @@ class Row:
         return texts
 
 
+def row_in_turn(number: int, count: int) -> int:
+    """The template's row for a position. Those past the end repeat the last two, for stripes."""
+    return number if number < count else max(count - 2 + (number - count) % 2, 0)
+
+
+def models_for(
+    rows: Sequence[Row], columns: Sequence[Column], new: Sequence[Sequence[str]]
+) -> list[Row]:
+    """The template's row whose markup each new row takes.
+
+    That is the one in its position, unless this lacks a place for a value or has a link too many,
+    and another suits. A row with an id is never exchanged, since the id would be lost.
+    """
+    places = [frozenset(n for n, column in enumerate(columns) if row.place(column)) for row in rows]
+    attributes = {n for n, column in enumerate(columns) if column.attribute}
+
+    def suits(has: frozenset[int], needed: set[int]) -> bool:
+        return needed <= has and has & attributes <= needed
+
+    kinds = dict(zip(reversed(places), reversed(rows)))
+    models = []
+    for number, texts in enumerate(new):
+        at, needed = row_in_turn(number, len(rows)), {n for n, text in enumerate(texts) if text}
+        stays = suits(places[at], needed) or (
+            at == number and any("id" in each.attrs for each in elements_in(rows[at].element))
+        )
+        fitting = (row for has, row in kinds.items() if suits(has, needed))
+        models.append(rows[at] if stays else next(fitting, rows[at]))
+    return models
+
+
 def next_siblings(first: Element, count: int) -> list[Element]:
     """`first` and the elements after it, up to `count` in all."""
     siblings = first.parent.elements if first.parent else [first]

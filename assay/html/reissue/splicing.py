@@ -142,12 +142,16 @@ class _Writer:
             self.replace_words(start, [old], [text])
 
     def replace_words(self, start: int, old: Sequence[Part], new: Sequence[Part]) -> None:
-        """A slot that both have is a fixed point, so that its value keeps its markup."""
+        """Slots are fixed points, so that a value keeps its markup. New keys take dropped ones'."""
         ours, theirs = _split(old), _split(new)
         offsets = [start]
         for token in ours:
             offsets.append(offsets[-1] + len(text_of([token])))
-        names = [[t if isinstance(t, str) else ("slot", t.key) for t in s] for s in (ours, theirs)]
+        shared = {slot.key for slot in slots(old)} & {slot.key for slot in slots(new)}
+        names = [
+            [t if isinstance(t, str) else ("slot", t.key in shared and t.key) for t in side]
+            for side in (ours, theirs)
+        ]
         done = Change(0, 0, 0, 0)
         for change in [*changes(*names), Change(len(ours), len(ours), len(theirs), len(theirs))]:
             for number in range(done.end, change.start):

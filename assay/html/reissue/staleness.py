@@ -16,6 +16,7 @@ from assay.html.literals import Detector
 from assay.html.literals.entities import Entities
 from assay.html.reissue.moments import Moment, readings
 from assay.html.reissue.numbers import DIGITS, is_ambiguous, read_digits
+from assay.html.structure import wording
 
 IN_TEXT = 3  # Significant digits.
 IN_LIBRARY = 5
@@ -49,9 +50,16 @@ class Hit(NamedTuple):
     origin: Origin
 
 
+def is_figure(text: str) -> bool:
+    """Whether a value is a figure alone. One that is entered so is meant, even if it is old."""
+    return wording.is_bare_figure(text) or bool(readings(text))
+
+
 def _numbers(text: str, decimals: str) -> Iterator[Number]:
     """Each number, once for each of `decimals` if its separator leaves a doubt."""
     for match in DIGITS.finditer(text):
+        if _is_part_of_name(text, match):
+            continue
         around = (
             text[max(match.start() - 2, 0) : match.start()] + text[match.end() : match.end() + 2]
         )
@@ -62,6 +70,13 @@ def _numbers(text: str, decimals: str) -> Iterator[Number]:
         for decimal in decimals if is_ambiguous(match[0]) else decimals[0]:
             if digits := read_digits(match[0], decimal):
                 yield Number(digits.value, match[0] + (scale[0] if scale else ""), mark, power)
+
+
+def _is_part_of_name(text: str, match: re.Match[str]) -> bool:
+    """As in `X509`, or in a colour such as `#047857`."""
+    start, end = match.span()
+    colour = re.search(r"[:\s(]#[0-9a-fA-F]{0,5}$", text[max(start - 7, 0) : start])
+    return bool(colour) or (end - start < 4 and bool(re.match("[A-Za-z]", text[start - 1 : start])))
 
 
 def _significant(value: Decimal) -> int:
@@ -103,7 +118,7 @@ class OldFigures:
             stated = {text: self.figures(text) for text in news}
             current = {figure for figures in stated.values() for figure in figures}
             entered = stated.keys() - olds
-            self.vouched.update(f for text in entered if len(text) <= 40 for f in stated[text])
+            self.vouched.update(f for text in entered if is_figure(text) for f in stated[text])
             for text in (text for text in dict.fromkeys(olds) if text not in stated):
                 for figure, mark in self.figures(text).items():
                     if figure not in current:

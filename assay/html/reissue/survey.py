@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 
 from assay.html.dom import Document, Element
@@ -10,6 +11,11 @@ from assay.html.structure import COMMENT, FROZEN, REGENERATE, SURGICAL, Structur
 from assay.html.structure.comparison import changed_attributes
 from assay.html.structure.page import CODE
 from assay.html.structure.rules import CONSTRUCTION
+
+_VERDICT_CLASS = re.compile(
+    r"(?<![a-z])(?:up|down|pos|neg|positive|negative|gain|loss|increase|decrease|good|bad)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 class Survey:
@@ -51,12 +57,15 @@ class Survey:
         return self.other.find(partner, number, attribute) if self.other and partner else None
 
     def data_attributes(self, element: Element) -> list[str]:
-        """Those that hold data, or that differ in the other period."""
+        """Those that hold data, differ in the other period, or colour a value as good or bad."""
         if not self.changes(element):
             return []
         partner = self.partner(element)
         differing = changed_attributes(element, partner) if partner else []
         names = dict.fromkeys([*self.structure.hidden.get(element.index, ()), *differing])
+        shows_value = self.page.texts[element.index] and element not in self.bind_keys
+        if shows_value and _VERDICT_CLASS.search(element.attrs.get("class", "")):
+            names["class"] = None
         return [name for name in names if element.attrs.get(name, "").strip()]
 
     def awaits_text(self, element: Element) -> bool:

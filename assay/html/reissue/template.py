@@ -130,11 +130,11 @@ class Issue:
         """The last group has the rows that are `left`. Others end where their shape does."""
         shape = row_shape(first)
         ending = [self.template.flow.whole(element).text for element in after]
+        ends_in_total = any(map(wording.is_total, ending))
         for count, row in enumerate(candidates[:left]):
             if row.tag != first.tag or (left is None and row_shape(row) != shape):
                 return count
-            if left is None and (
-                (text := self.flow.whole(row).text) in ending or wording.is_total(text)
-            ):
+            text = self.flow.whole(row).text
+            if left is None and (text in ending or (ends_in_total and wording.is_total(text))):
                 return count
         return len(candidates[:left])

@@ -42,9 +42,6 @@ class Values(NamedTuple):
     file: str = ""
     lines: Mapping[str, int] = {}  # By key, in a sheet.
 
-    def beside(self, named: File) -> str:
-        return os.path.join(os.path.dirname(self.file), named.path)
-
 
 class Kind(Enum):
     TEXT = "text"

@@ -1,13 +1,19 @@
 """A report, its manifest and its values in a folder, and ways to read what comes out."""
 
 import json
-import re
 from itertools import count
 
 from assay import html
 from assay.html.dom import Anchor, Comment, Resolver, Text, parse, read_document
 
-TOKEN = re.compile(r"Zq\d+x")
+RANKING = """<h2>Shops</h2><table>
+<tr><th>Shop</th><th>Sales</th><th>Change</th></tr>
+<tr class=odd><td>Leeds</td><td>$9,150</td><td>4.5%</td></tr>
+<tr class=even><td>Grand Bay</td><td>$6,340</td><td>7.1%</td></tr>
+<tr class=odd><td>York</td><td>$4,210</td><td>(1.5%)</td></tr>
+<tr class=even id=last><td>Hull</td><td>$2,780</td><td>2.6%</td></tr>
+<tr><td>Total<td>$22,480<td></tr>
+</table>"""
 
 
 class Case:

@@ -1,0 +1,116 @@
+"""V4: looks for last period's figures in the text, attributes, comments and code of a report."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from assay.html.dom import HTML, Element
+from assay.html.reissue import resources
+from assay.html.reissue.audit import Audit, inert_content
+from assay.html.reissue.filling import Filling
+from assay.html.reissue.naming import shortened
+from assay.html.reissue.plan import LOOKS, PERIOD, PERIOD_ATTRIBUTES, keyed_columns, slots, text_of
+from assay.html.reissue.staleness import IN_LIBRARY, IN_TEXT, OldFigures
+from assay.html.structure import comment_text
+from assay.html.structure.hidden import may_hold_data
+from assay.html.structure.page import CODE
+
+_NAMING = ("id", "name", "for", "headers", "aria-labelledby", "aria-controls", "contextref")
+_ENCODED = re.compile(r"[A-Za-z0-9+/=]{100,}")
+_LIBRARY_CHARS = 20_000  # Kept code this long is full of numbers of its own.
+
+
+class OldFigureSearch:
+    def __init__(self, audit: Audit) -> None:
+        plan = audit.filling.plan
+        self._audit = audit
+        self._report = audit.issue.document
+        self._old = OldFigures(plan.entities, plan.habits.decimal)
+        self._old.learn(_changes(audit.filling), audit.filling.values.allow)
+
+    def run(self) -> None:
+        for element, text, supplied in self._audit.passages:
+            self._search(element, "it", text, IN_TEXT, supplied)
+        fresh: set[Element | None] = set()
+        for element in self._report.elements:
+            if element in self._audit.fresh or element.parent in fresh:
+                fresh.add(element)
+            self._search_element(element, element in fresh)
+
+    def _search_element(self, element: Element, supplied: bool) -> None:
+        cover, original = self._audit.new, self._audit.originals.get(element)
+        text = cover.free_text(element) or inert_content(self._report, element)
+        unchanged = original is not None and original.own_text == element.own_text
+        holds_data = element in cover.elements and len(text) < _LIBRARY_CHARS
+        is_code = element.tag == "style" or (element.tag in CODE and not holds_data)
+        where = f"its {element.tag}" if element.tag in CODE else "its text"
+        self._search(
+            element, where, text, IN_LIBRARY if is_code and unchanged else IN_TEXT, supplied
+        )
+        for comment in cover.free_comments(self._report, element):
+            digits = IN_TEXT if comment_text(comment) == comment else IN_LIBRARY
+            self._search(element, "a comment", comment, digits, supplied)
+        for name, value in element.attrs.items():
+            holds_resource = (
+                name == resources.holding_attribute(element) if len(value) > 20 else False
+            )
+            if (element, name) in cover.attributes and not holds_resource:
+                continue
+            if name in _NAMING or (name == "href" and value[:1] == "#"):
+                self._search_name(element, name, value)
+            elif name not in PERIOD_ATTRIBUTES:
+                self._search_attribute(element, name, value, original, supplied)
+
+    def _search_attribute(
+        self, element: Element, name: str, value: str, original: Element | None, supplied: bool
+    ) -> None:
+        if value.lstrip()[:5].lower() == "data:":
+            data, ending = resources.as_file(element, name, value) or (b"", "")
+            value = data.decode("utf-8", "replace") if ending in ("svg", "html", "bin") else ""
+            value = re.sub(r"<[^<>]*>", " ; ", value) if "\0" not in value else ""
+        elif name in ("href", "src"):
+            value = unquote(value)
+        elif not may_hold_data(name):
+            edited = original is not None and original.attrs.get(name) != value
+            if element.namespace == HTML:
+                self._search(
+                    element, f"its {name}", value, IN_TEXT if edited else IN_LIBRARY, supplied
+                )
+            return
+        self._search(element, f"its {name}", value, IN_TEXT, supplied)
+
+    def _search_name(self, element: Element, name: str, value: str) -> None:
+        for hit in self._old.find(
+            re.sub(r"(?<=[^\W\d])-|-(?=[^\W\d])", " ", unquote(value)) + " ; " + value
+        )[:1]:
+            cause = f"its {name} holds {hit.found!r}, from last period's {hit.origin.key}"
+            remedy = "ids are never rewritten, so give it a lasting one in the template"
+            self._audit.in_report(element, "old-figure-in-id", cause, remedy)
+
+    def _search(self, element: Element, where: str, text: str, digits: int, supplied: bool) -> None:
+        for found, figure, (key, old) in (
+            self._old.find(_ENCODED.sub(" ", text), digits) if text else ()
+        ):
+            if not (supplied and figure in self._old.vouched):
+                cause = f"{where} holds {found!r}; last period's {key} was {shortened(old, 40)!r}"
+                remedy = "replace it, or list it under `allow` in the values if it is meant"
+                self._audit.in_report(element, "old-figure", cause, remedy)
+
+
+def _changes(filling: Filling) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each key or column, with its old texts and its new ones."""
+    plan = filling.plan
+    if plan.period.label and filling.label:
+        yield PERIOD, [plan.period.label], [filling.label]
+    for filled in (each for each in filling.fields if each.field.attribute not in LOOKS):
+        news = {slot.key: slot.text for slot in slots(filled.parts)}
+        for slot in slots(filled.field.wanted):
+            # A passage that was rewritten may have dropped the slot, or spelled its figure out.
+            yield slot.key, [slot.text], [news.get(slot.key) or text_of(filled.parts)]
+    for group in plan.groups:
+        for at, column in keyed_columns(group):
+            news_in_rows = [row[at] for row in filling.rows[group.key]]
+            if group.columns[at].attribute not in LOOKS:
+                yield f"{group.key}.{column}", [row[at] for row in group.rows], news_in_rows
