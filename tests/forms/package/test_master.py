@@ -112,3 +112,12 @@ def test_what_is_too_long_for_a_row_moves_to_the_routines_record(tmp_path, monke
     assert "9 cases" in rules
     assert condition not in rules
     assert all(text in details for text in [condition, *(f"'C{n}'" for n in range(9))])
+
+
+def test_a_comment_cannot_swallow_a_clause_that_is_shown_on_one_line(tmp_path):
+    clause = "WhereClause=\"kind = '--' -- not yet&#10;AND /* old */ qty > 0\""
+    form = SMALL_FORM.replace('Name="PARTS"', f'Name="PARTS" {clause}')
+    master = small_project(tmp_path, form).compile().master
+    assert table_rows(region(master, "query-evidence")) == [
+        ["PART", "PARTS", "kind = '--' AND qty > 0"]
+    ]

@@ -29,8 +29,8 @@ def queries(view: View) -> Markdown:
         (
             md.code(block.name),
             _source(view, block),
-            md.code(block.where),
-            md.code(block.order_by),
+            wording.sql(block.where),
+            wording.sql(block.order_by),
             md.lines(
                 md.fill("{} at {}", md.code(name), view.places(change.locator for change in group))
                 for name, group in grouped(
@@ -46,9 +46,10 @@ def queries(view: View) -> Markdown:
 
 
 def _source(view: View, block: Block) -> Markdown:
+    is_query = len(block.query_source.split()) > 1
     elsewhere = block.dml_target not in ("", block.query_source)
     return md.words(
-        view.table(block.query_source),
+        wording.sql(block.query_source) if is_query else view.table(block.query_source),
         "" if block.source_type == "Table" else md.optional("({})", block.source_type),
         md.fill("(changes go to {})", view.table(block.dml_target)) if elsewhere else "",
     )
@@ -88,7 +89,7 @@ def _as_written(relation: Relation) -> Markdown:
     plain = {part for join in relation.joins for key in join for part in (key, key.split(".")[-1])}
     if relation.joins and plain.issuperset(set(written) - {"AND"}):
         return md.NOTHING
-    return md.optional("written as {}", md.code(relation.join_condition))
+    return md.optional("written as {}", wording.sql(relation.join_condition))
 
 
 def lookups(view: View) -> Markdown:
@@ -120,7 +121,7 @@ def _unknown(lov: Lov) -> Markdown:
 
 
 def _rows(view: View, group: RecordGroup) -> Markdown:
-    query = md.code(group.query)
+    query = wording.sql(group.query)
     if len(query) > _LONGEST_QUERY and group.unit in view.units:
         query = view.link("a long query", SOURCE, view.anchors.routines[group.unit])
         query = md.words(query, md.optional("on {}", view.tables(group.tables)))

@@ -17,7 +17,6 @@ _NOTED_PROPERTIES = {
     "InitializeValue": "starts as",
     "LowestAllowedValue": "at least",
     "HighestAllowedValue": "at most",
-    "Formula": "is",
     "CopyValueFromItem": "copied from",
     "SynchronizedItemName": "mirrors",
 }
@@ -86,6 +85,7 @@ def _notes(item: Item) -> list[object]:
             md.optional(f"{word} {{}}", md.code(item.properties.get(name)))
             for name, word in _NOTED_PROPERTIES.items()
         ),
+        md.optional("is {}", wording.sql(item.properties.get("Formula"))),
         choices,
     ]
 

@@ -5,6 +5,7 @@ A long list names its most telling members, and links to the section that has th
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 
 from assay.forms.evidence import Block, TableUse
@@ -84,7 +85,8 @@ def _purpose(view: View) -> Markdown:
     module = view.module
     details = {relation.detail for relation in module.relations}
     based = [block for block in module.blocks if block.database_block]
-    heads = sorted(based, key=lambda block: (block.name in details, -len(block.items)))
+    masters = Counter(relation.master for relation in module.relations)
+    heads = sorted(based, key=lambda b: (b.name in details, -masters[b.name], -len(b.items)))
     name = md.code(module.module_id)
     if not heads:
         known = all(block.database_block is False for block in module.blocks)

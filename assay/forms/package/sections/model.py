@@ -10,6 +10,7 @@ from assay.forms.package.layout import DATABASE
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.mermaid import Edge, flowchart
 from assay.forms.package.records import database_objects, grouped, record_key, spaced
+from assay.forms.package.sections.wording import sql
 from assay.forms.package.view import View, basis_mark
 from assay.forms.plsql.ddl.records import Constraint, Synonym, Table, Trigger
 from assay.forms.plsql.ddl.records import View as DatabaseView
@@ -141,7 +142,7 @@ def firing(view: View, trigger: Trigger) -> Markdown:
         md.optional("of {}", md.codes(trigger.columns)),
         md.optional("on {}", view.table(trigger.table or "")),
         "for each row" if trigger.for_each_row else "",
-        md.optional("when {}", md.code(trigger.when)),
+        md.optional("when {}", sql(trigger.when)),
         "" if trigger.enabled else Markdown("**(disabled)**"),
     )
 
@@ -166,7 +167,7 @@ def describe(view: View, key: Constraint) -> Markdown:
     )
     return md.words(
         spaced(key.kind),
-        md.code(key.condition) or md.codes(key.columns),
+        sql(key.condition) or md.codes(key.columns),
         md.optional("→ {}", target),
         md.optional("ON DELETE {}", key.on_delete),
         "(deferred)" if key.deferred else "",

@@ -20,6 +20,7 @@ CRUD_KEY = Markdown(
 
 _EFFECTIVE = {"yes": "{}", "conditional": "{} (as code allows)", "unknown": "perhaps {}"}
 _QUALIFIER = re.compile(r"""'[^']*'|“[^”]*”|(?:(?P<comma>, )|(?<= ))(?P<block>[\w$#]+)\.(?=\w)""")
+_SQL_COMMENT = re.compile(r"""('[^']*'|"[^"]*")|--[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _LETTERS = {"yes": "{}", "conditional": "{}*", "unknown": "{}?"}
 _DECLARED = {"yes": "{}", "no": "-{}", "unknown": "{}?"}
 
@@ -105,3 +106,8 @@ def without_repeats(sentence: str, blocks: Container[str]) -> str:
         return ", " if is_repeat else found[0]
 
     return _QUALIFIER.sub(shorten, sentence)
+
+
+def sql(source: str | None) -> Markdown:
+    """SQL on one line, where a `--` comment would seem to swallow the rest; so it has none."""
+    return md.code(_SQL_COMMENT.sub(lambda found: found[1] or " ", source or ""))
