@@ -98,7 +98,9 @@ class _Judge:
     def iter_claims(self, clause: str) -> Iterator[tuple[str, Statement]]:
         if not _SAYS_GONE.search(clause):
             for kind, name in filter(None, map(self._absent, iter_mentions(clause))):
-                fact = Statement(f"No supplied source defines {name}.", self._form)
+                if name in self._known and not _is_meant(kind, clause):
+                    continue
+                fact = Statement(f"No supplied source defines the {kind} {name}.", self._form)
                 yield f"names the {kind} {name}", fact
         for label, path in self._arrivals.called_missing(clause):
             fact = Statement(f"{path} is supplied, and was read.", Locator(path))
@@ -113,6 +115,12 @@ class _Judge:
         if is_exact and owner in self._owners and name not in self._known:
             return None if is_file_name(name) or member == "ROWID" else (self._owners[owner], name)
         return None
+
+
+def _is_meant(kind: str, clause: str) -> bool:
+    """Where a block has its table's name, an item and a column can go by one name."""
+    says_column = re.search(r"\bcolumns?\b", clause, re.IGNORECASE) is not None
+    return kind == ("column" if says_column else "item")
 
 
 def _names_in_use(evidence: Evidence, names: Names) -> set[str]:

@@ -101,3 +101,15 @@ def test_what_left_with_its_source_is_unknown_and_not_gone(small):
     (small.bundle / "schema.sql").unlink()
     small.compile()
     assert small.codes == []
+
+
+def test_an_item_is_gone_though_a_column_keeps_its_name(tmp_path):
+    form = SMALL_FORM.replace('Name="PART"', 'Name="PARTS"').replace(":PART.", ":PARTS.")
+    project = small_project(tmp_path, form)
+    project.write("schema.sql", SMALL_SCHEMA)
+    append(
+        project.compile().master, "PARTS.OLD_CODE is typed.\n\nThe column PARTS.OLD_CODE is short."
+    )
+    edit(project.bundle / "tiny_fmb.xml", '<Item Name="OLD_CODE" ColumnName="OLD_CODE"/>', "")
+    lines = read(project.compile().master).split("\n")
+    assert [lines[w.line - 1] for w in project.warnings] == ["PARTS.OLD_CODE is typed."]
