@@ -102,6 +102,7 @@ def test_a_cursor_of_a_package_is_read_where_it_is_opened(form):
     spec = program("PKG", "PACKAGE pkg IS CURSOR open_orders IS SELECT id FROM orders; END;")
     evidence = form(button("FOR r IN pkg.open_orders LOOP NULL; END LOOP;"), spec)
     assert [read.table for read in path(evidence).database_reads] == ["ORDERS"]
+    assert unit(evidence).reads == []
 
 
 def test_a_cursor_that_is_never_opened_is_in_the_text_but_on_no_path(form):

@@ -220,6 +220,18 @@ def test_a_trigger_on_other_columns_does_not_fire(form):
     assert (path(evidence).database_effects, rules(evidence)) == ([], [])
 
 
+def test_a_compound_trigger_runs_its_timing_points_and_a_when_clause_is_a_condition(form):
+    script = """CREATE TABLE t (n NUMBER);
+        CREATE TRIGGER both FOR INSERT ON t COMPOUND TRIGGER
+          AFTER STATEMENT IS BEGIN DELETE draft; END AFTER STATEMENT;
+        END;\n/
+        CREATE TRIGGER big BEFORE INSERT ON t FOR EACH ROW WHEN (new.n > 9)
+        BEGIN RAISE_APPLICATION_ERROR(-20001, 'Too big'); END;\n/"""
+    evidence = form(button("INSERT INTO t VALUES (1);"), files={"db.sql": script})
+    assert writes(evidence) == [("insert", "T"), ("delete", "DRAFT")]
+    assert rules(evidence) == [("rejection", "new.n > 9", "Too big")]
+
+
 def test_a_block_on_procedures_calls_them(form):
     stored = "CREATE PROCEDURE put IS BEGIN INSERT INTO orders VALUES (1); END;\n/"
     properties = {"QueryDataSourceType": "Procedure", "DMLDataType": "Procedure"}

@@ -4,6 +4,7 @@ import pytest
 
 from assay.forms.evidence import Rule
 from tests.forms.analysis.building import (
+    PRESSED,
     block,
     button,
     element,
@@ -139,6 +140,39 @@ def test_a_wrapper_with_source_is_analysed_for_each_caller(form):
     evidence = form(button(code), ORD, TELL, outer, element("Alert", "AL"))
     assert rules(evidence) == [("rejection", ":a = 1", "Bad {:b}"), ("notice", ":a = 2", "Fine")]
     assert {(m.basis, m.alert) for m in evidence.iter_messages()} == {("fact", "AL")}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "MESSAGE(REPLACE(t, '|', CHR(10)));",
+        "v := SUBSTR(t, 1, 20); MESSAGE(v);",
+        "MESSAGE(translated(t));",
+        "s_alert(1, NVL(t, SQLERRM));",
+    ],
+)
+def test_words_are_followed_through_what_a_wrapper_does_to_them(form, body):
+    wrapper = program("SAY", f"PROCEDURE say (t VARCHAR2) IS v CHAR(20); BEGIN {body} END;")
+    evidence = form(button("say('It is too late');"), wrapper)
+    assert [message.text for message in unit(evidence).messages] == ["It is too late"]
+
+
+def test_a_wrapper_that_adds_a_prefix_is_followed_through_another(form):
+    inner = program("SAY", "PROCEDURE say (t CHAR) IS BEGIN MESSAGE('Error: ' || t); END;")
+    outer = program("RELAY", "PROCEDURE relay (t CHAR) IS BEGIN say(t); END;")
+    evidence = form(button("relay('Not found'); relay(:go);"), inner, outer)
+    assert [(m.locator.unit, m.text) for m in evidence.iter_messages()] == [
+        (PRESSED, "Error: Not found"),
+        ("SAY", "Error: {T}"),
+    ]
+
+
+def test_a_full_sentence_marks_a_wrapper_of_any_name(form):
+    code = (
+        "zeige('Das geht so nicht.'); zeige('Nein'); dis('資料已經審核。'); set_hint('Do it now.');"
+    )
+    texts = [message.text for message in unit(form(button(code))).messages]
+    assert texts == ["Das geht so nicht.", "Nein", "資料已經審核。"]
 
 
 def test_a_routine_that_words_its_own_refusal_keeps_the_rule(form):

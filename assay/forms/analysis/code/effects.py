@@ -28,7 +28,7 @@ class Linker:
         self._text_at: dict[str, int] = {}  # Where routines with no source are given words.
         self._done = 0
         self._linked: set[Node] = set()
-        self._speakers: set[str] = set()  # Routines with no source that precede a failure.
+        self._speakers: set[str] = set()  # Routines with no source that seem to show their text.
 
     def link(self) -> list[Node]:
         """Link the routines that came in since the last time, and those that they bring in."""
@@ -55,24 +55,28 @@ class Linker:
             elif not isinstance(event, Invoke):
                 happenings.append(event)
             elif event.form == "cursor":
-                found = self.program.cursor(node, event.name)
-                if found:
-                    tables = tuple(replace(each, line=event.line) for each in found[1].tables)
-                    happenings.append(
-                        replace(found[1], line=event.line, arm=event.arm, tables=tables)
-                    )
+                self._open_cursor(node, event)
             elif action := self.program.resolve(node, event):
                 if self.program.may_have_constants:
                     action.arguments = tuple(
                         self._with_constants(node, a) for a in action.arguments
                     )
                 happenings.append(action)
-                if action.resolution == "unresolved" and action.name not in self._text_at:
-                    position = speech.worded_position(action)
-                    self._text_at.update({} if position is None else {action.name: position})
+                if action.resolution == "unresolved":
+                    self._learn_from_words(action)
                 node.callees += action.targets
                 for target in action.targets:
                     target.is_called |= target is not node
+
+    def _open_cursor(self, node: Node, event: Invoke) -> None:
+        """A cursor that another unit declares runs here, though its text is there."""
+        if found := self.program.cursor(node, event.name):
+            (owner, query), line = found, event.line
+            tables = tuple(replace(each, line=line) for each in query.tables)
+            node.happenings.append(
+                replace(query, line=line, arm=event.arm, tables=tables, repeats=True)
+            )
+            node.callees.append(owner)
 
     def _with_constants(self, node: Node, argument: Argument) -> Argument:
         names = {p.text for text in argument.value for p in text.pieces if p.kind == "name"}
@@ -87,6 +91,13 @@ class Linker:
             for text in argument.value
         )
         return replace(argument, value=value)
+
+    def _learn_from_words(self, action: Action) -> None:
+        position = speech.worded_position(action)
+        if position is not None:
+            self._text_at.setdefault(action.name, position)
+            if action.name not in self._speakers and speech.is_addressed_to_user(action):
+                self._speakers.add(action.name)
 
     def _learn_speaker(self, before: list[Happening], failure: Raise) -> None:
         for action in before:

@@ -8,11 +8,17 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from assay.forms.analysis.code.model import Effect, Node
-from assay.forms.analysis.code.speech import has_words
-from assay.forms.analysis.digests.records import ROOT, Text
+from assay.forms.analysis.code.speech import has_words, is_sentence
+from assay.forms.analysis.digests.records import ROOT, Piece, Text
+from assay.forms.analysis.digests.values import single
 from assay.forms.analysis.gaps import note, unknown
 from assay.forms.analysis.knowledge import gaps as causes
-from assay.forms.analysis.knowledge.messages import LEADING_CODE, MESSAGE_CODE, SEVERITY_OF_STYLE
+from assay.forms.analysis.knowledge.messages import (
+    LEADING_CODE,
+    MESSAGE_CODE,
+    RESHAPERS,
+    SEVERITY_OF_STYLE,
+)
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import Alert, Message, Severity, machine_key
 
@@ -38,6 +44,8 @@ class Messages:
 
     def record(self, effect: Effect) -> list[Said]:
         node = self.node
+        if effect.is_borrowed:
+            return []
         is_worded = any(has_words(text.written) for text in effect.subject)
         if node.hands_over(effect) and not is_worded:
             text = f"{node.member or node.key} shows the text that it is given, so it is a wrapper."
@@ -53,7 +61,7 @@ class Messages:
     def _iter_texts(self, effect: Effect) -> Iterator[Said]:
         given = (text.literal or "" for text in effect.third)
         given_code = " or ".join(filter(None, given))
-        texts = effect.subject or (Text(()),)
+        texts = tuple(map(_in_words, effect.subject)) or (Text(()),)
         is_plain = effect.via == "MESSAGE"  # It shows a number as it is, and looks nothing up.
         worded = [
             t for t in texts if has_words(t.written) or (is_plain and _DIGIT.search(t.written))
@@ -65,9 +73,9 @@ class Messages:
                 code = given_code or code or (leading[1] if leading else "")
                 yield self._add(effect, text, words, code, is_own=True)
             elif code or (given_code and "{" not in words):
-                lookups = (p.text.partition("(")[0].upper() for p in text.pieces if p.key)
+                lookups = (_function(piece) for piece in text.pieces if piece.key)
                 said = self._add(effect, text, "", code or given_code)
-                names = {"code": said.message.code, "via": next(lookups, source).strip()}
+                names = {"code": said.message.code, "via": next(lookups, source)}
                 gap = unknown(causes.MESSAGE_CODE, said.message.locator, **names)
                 self.node.doubt(effect.arm, gap)
                 yield said
@@ -114,12 +122,28 @@ def _severity(effect: Effect, alert: Alert | None) -> Severity:
     return SEVERITY_OF_STYLE.get(alert.style, "unknown")
 
 
+def _function(lookup: Piece) -> str:
+    return lookup.text.partition("(")[0].strip().upper()
+
+
+def _in_words(text: Text) -> Text:
+    """`text` without the functions that only tidy or translate its words."""
+
+    def plain(piece: Piece) -> Piece:
+        if piece.key is None or piece.key.kind != "text":
+            return piece
+        is_tidied = _function(piece) in RESHAPERS
+        return piece.key if is_tidied or is_sentence(single(piece.key)) else piece
+
+    return Text(tuple(map(plain, text.pieces)), text.arm)
+
+
 def _code_in(text: Text, is_plain: bool) -> str:
     """A message's number, or what a function is given to look its text up by."""
     for piece in text.pieces:
         if piece.kind == "code":
             return piece.text
-        if piece.key and piece.key.kind != "parameter":
+        if piece.key and piece.key.kind != "parameter" and _function(piece) not in RESHAPERS:
             key = piece.key.text.upper()
             if MESSAGE_CODE.fullmatch(key) or (len(text.pieces) == 1 and " " not in key):
                 return piece.key.text

@@ -74,6 +74,7 @@ class Effect(Struct, gc=False):
     basis: Basis = "fact"
     when: str = ""  # The wrapper's own condition, in its caller's terms.
     builtin: str = ""  # What it comes down to, if `via` is a wrapper.
+    is_borrowed: bool = False  # Its words are a callee's, around a parameter of this routine.
 
 
 Happening = Union[Action, Effect, Query, Assign, Leave]

@@ -11,6 +11,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple, get_args
 
+from msgspec.structs import replace
+
+from assay.forms.analysis.code.flow import Flow
 from assay.forms.analysis.code.model import Action, Node
 from assay.forms.analysis.database.schema import Schema
 from assay.forms.analysis.digests import Digests
@@ -209,6 +212,9 @@ class Program:
             space.data.add(source.name)  # Its constructor is no routine.
         for node in nodes:
             node.schema = source.schema or ""
+            if isinstance(source, ddl.Trigger) and source.when:
+                root, *inner = node.body.arms
+                node.flow = Flow([replace(root, condition=f"({source.when})"), *inner])
         self.stored_units.append(unit)
         self.stored_objects.append(source)
         return nodes

@@ -25,6 +25,7 @@ from assay.forms.evidence import Basis, Rule, RuleKind, machine_key
 
 MAX_WAITING = 64  # How many messages before a failure are considered for it.
 
+_COMPUTED = re.compile(r"\{[^{}]*\}")
 _ANSWER = re.compile(r"SHOW_ALERT|ALERT_BUTTON|FND_MESSAGE\.(QUESTION|WARN)")
 
 
@@ -244,5 +245,5 @@ class RuleFinder:
 
 def _is_telling(said: Said) -> bool:
     """Whether there is more to it than an expression, as there is not when code traces a value."""
-    texts = said.effect.subject
-    return bool(said.message.code) or not texts or any(has_words(text.written) for text in texts)
+    message = said.message
+    return bool(message.code) or not message.text or has_words(_COMPUTED.sub("", message.text))

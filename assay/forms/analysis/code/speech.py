@@ -1,7 +1,7 @@
 """Which calls tell the user something, and which of their arguments holds the words.
 
-A routine whose source is missing is taken for a wrapper only by its name, or because code hands it
-a sentence and then fails. Either way the message is marked as an inference.
+A routine whose source is missing is taken for a wrapper by its name, or because code hands it a
+sentence that ends as one or that a failure follows. Either way the message is marked as an inference.
 """
 
 from __future__ import annotations
@@ -15,6 +15,8 @@ from assay.forms.analysis.knowledge import messages as known
 from assay.forms.evidence import Basis, Severity
 
 FAILURE = "FORM_TRIGGER_FAILURE"
+_STOPS = tuple(".!?。！？")
+_UNSPACED = re.compile("[^\x00-\u0dff\ufffd]{5}")  # Thai, Chinese and Japanese set no spaces.
 _BOOLEANS = ("TRUE", "FALSE")
 _LETTER = re.compile(r"[^\W\d_]|[?\ufffd]{2}")  # Text can arrive damaged.
 _IDENTIFIER = re.compile(r"[A-Z0-9_$#.-]*|\S*[_.]\w\S*", re.ASCII)
@@ -27,7 +29,22 @@ def has_words(text: str) -> bool:
 
 def is_sentence(value: Value) -> bool:
     texts = (text.written for text in value)
-    return any(len(t.split()) > 2 and has_words(t) and not _SQL_START.match(t) for t in texts)
+    long = (text for text in texts if len(text.split()) > 2 or _UNSPACED.search(text))
+    return any(has_words(text) and not _SQL_START.match(text) for text in long)
+
+
+def is_worded(value: Value) -> bool:
+    """Whether it holds words for a reader, rather than a name or a code."""
+    return any(_is_prose(text.written.strip()) for text in value)
+
+
+def is_addressed_to_user(action: Action) -> bool:
+    """Whether a call is given a whole sentence that ends as one, for no other evident purpose."""
+    if not action.is_statement or known.NOT_A_MESSAGE.search(action.name):
+        return False
+    sentences = (each.value for each in action.arguments if is_sentence(each.value))
+    texts = (text.written.strip() for value in sentences for text in value)
+    return may_be_wrapper(action.name) and any(text.endswith(_STOPS) for text in texts)
 
 
 def is_query(value: Value) -> bool:

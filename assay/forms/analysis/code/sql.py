@@ -128,7 +128,8 @@ class SqlFacts:
             node.doubt(query.arm, self.study.schema.doubt(table, at, node.schema))
         for name in query.sequences:
             at = run_at or node.at(query.line)
-            node.unit.sequences.append(SequenceUse(name, at))
+            if not query.repeats:
+                node.unit.sequences.append(SequenceUse(name, at))
             state(share.database_effects, f"Uses the sequence {name}.", at)
             node.doubt(query.arm, self.study.schema.doubt(name, at, node.schema, "sequence"))
 

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import Literal
 
 from msgspec.structs import replace
 
 from assay.forms.analysis.code.flow import Bindings, decide
 from assay.forms.analysis.code.model import Action, Effect, Node
-from assay.forms.analysis.code.speech import has_words, is_sentence
+from assay.forms.analysis.code.speech import has_words, is_worded
 from assay.forms.analysis.digests.records import NONE, ROOT, Argument, Piece, Text, Value
 from assay.forms.analysis.digests.values import either, joined, single
 
 # More than this, and a routine is doing its own work rather than wrapping a built-in.
 MAX_EXPORTS = 64
 MAX_WHEN = 1000
+
+Words = Literal["the caller's", "its own", "undecided"]
 
 _WORD_OR_STRING = re.compile(r"'[^']*'|[:.]?[^\W\d][\w$#]*")
 
@@ -79,7 +82,8 @@ def _iter_completed(target: Node, action: Action) -> Iterator[Effect]:
     for effect in target.exports:
         arms, home = target.flow.enclosing(effect.arm), target.flow.home(effect.arm)
         verdicts = [decide(arm, bindings) for arm in arms]
-        if not _adds_something(effect, arguments):
+        words = _words_of(effect, arguments)
+        if words == "its own":
             kept.add(home)
             continue
         if False in verdicts or (effect.kind == "stop" and home in kept and home != ROOT):
@@ -92,6 +96,7 @@ def _iter_completed(target: Node, action: Action) -> Iterator[Effect]:
             arm=action.arm,
             via=action.name,
             builtin=effect.builtin or effect.via,
+            is_borrowed=words == "undecided",
             subject=substituted(effect.subject, arguments),
             second=substituted(effect.second, arguments),
             third=substituted(effect.third, arguments),
@@ -121,12 +126,16 @@ def _filled(piece: Piece, arguments: Mapping[str, Argument]) -> Value:
     )
 
 
-def _adds_something(effect: Effect, arguments: Mapping[str, Argument]) -> bool:
+def _words_of(effect: Effect, arguments: Mapping[str, Argument]) -> Words:
     """A routine that words its own message, around a name or a number, wraps nothing."""
     if effect.kind != "say" or not any(has_words(text.written) for text in effect.subject):
-        return True
-    names = {piece.text for text in effect.subject for piece in text.pieces}
-    return any(is_sentence(arguments[name].value) for name in names & arguments.keys())
+        return "the caller's"
+    names = {(piece.key or piece).text for text in effect.subject for piece in text.pieces}
+    given = [arguments[name].value for name in names & arguments.keys()]
+    if any(map(is_worded, given)):
+        return "the caller's"
+    is_passed_on = any(text.has_parameter for value in given for text in value)
+    return "undecided" if is_passed_on else "its own"
 
 
 def _in_terms(source: str, arguments: Mapping[str, Argument]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from assay.forms.analysis.digests.queries import query_of
-from assay.forms.analysis.digests.records import NONE, ROOT, Digest, Parameter
+from assay.forms.analysis.digests.records import NONE, ROOT, Digest, Invoke, Parameter
 from assay.forms.analysis.digests.scope import LocalRoutine, Scope, Variable
 from assay.forms.analysis.digests.statements import StatementReader, new_routine
 from assay.forms.analysis.digests.values import evaluate, is_telling
@@ -67,6 +67,10 @@ def _declare(reader: StatementReader, declarations: Sequence[s.Declaration]) -> 
             _declare_data(reader, node)
     for index, node, block in bodies:
         _read_routine(reader, index, node, block)
+        if node.kind == "trigger":  # A timing point of a compound trigger runs with no call.
+            reader.routine.events.append(
+                Invoke(node.line, reader.arm, node.name, (), "statement", index)
+            )
 
 
 def _declare_data(reader: StatementReader, node: s.Variable | s.Cursor | s.TypeDeclaration) -> None:

@@ -148,7 +148,7 @@ class Query(Event, frozen=True):
     sequences: tuple[str, ...] = ()
     locks: bool = False
     runs: bool = True  # False where a cursor is declared.
-    repeats: bool = False  # True where it is opened, if that is in the same text.
+    repeats: bool = False  # True where it is opened.
 
 
 class Assign(Event, frozen=True):

@@ -8,7 +8,7 @@ from typing import Callable, Optional
 
 from assay.forms.analysis.digests.records import NONE, Piece, Text, Value
 from assay.forms.analysis.digests.wording import one_line
-from assay.forms.analysis.knowledge.messages import TEXT_BY_NUMBER
+from assay.forms.analysis.knowledge.messages import RESHAPERS, TEXT_BY_NUMBER
 from assay.forms.analysis.knowledge.standard import STANDARD_FUNCTIONS
 from assay.forms.plsql import syntax as s
 
@@ -103,12 +103,14 @@ def _call(node: s.Call, lookup: Lookup) -> Value | None:
         value = evaluate(arguments[0], lookup)
         room = int(arguments[2].text) if arguments[2].text.isdecimal() else 0
         fits = room > 30 and all(len(text.written) <= room for text in value)
-        return _if_telling(value) if fits else None
+        if fits:
+            return _if_telling(value)
     if name == "CHR" and arguments[0].text in ("9", "10", "13", "32", "34", "38", "39"):
         return single(Piece("text", chr(int(arguments[0].text))))
     if name in ("NVL", "COALESCE"):
         return _if_telling(either(evaluate(argument, lookup) for argument in arguments))
-    if name in STANDARD_FUNCTIONS or name == "NAME_IN" or name.startswith("GET_GROUP_"):
+    is_standard = name in STANDARD_FUNCTIONS and name not in RESHAPERS
+    if is_standard or name == "NAME_IN" or name.startswith("GET_GROUP_"):
         return None
     key = evaluate(arguments[0], lookup)
     if len(key) != 1 or len(key[0].pieces) != 1:

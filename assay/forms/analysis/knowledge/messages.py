@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from assay.forms.evidence import Severity
+from assay.forms.plsql.words import words
 
 
 class Speaker(NamedTuple):
@@ -40,6 +41,9 @@ ALWAYS_RAISE = frozenset(("APP_EXCEPTION.RAISE_EXCEPTION", "FND_MESSAGE.RAISE_ER
 # Designer's look-up, which is given a message's number and its text in the base language.
 TEXT_BY_NUMBER = "MSGGETTEXT"
 
+# A text that passes through one of these still says what it said.
+RESHAPERS = words("CONVERT INITCAP LPAD LTRIM REPLACE RPAD RTRIM SUBSTR SUBSTRB TO_CHAR TRANSLATE")
+
 SEVERITY_OF_STYLE: dict[str, Severity] = {
     "Stop": "error",
     "Caution": "warning",
@@ -60,7 +64,9 @@ WRAPPER_NAME = re.compile(
 )
 NOT_FOR_THE_SCREEN = re.compile(
     r"(?<![A-Z])(LOG\w*|TRACE|DEBUG|AUDIT|SEND|PUSH|SMS|E?MAIL|ENQUEUE|INSERT|WRITE|SAVE|GET"
-    r"|TOKEN|CLEAR)(?![A-Z])|ERRLOG"
+    r"|TOKEN|CLEAR)(?![A-Z])|ERRLOG|UNHANDLED"
 )
+# Under any other name but these, a routine that is given a full sentence is taken to show it.
+NOT_A_MESSAGE = re.compile(r"TITLE|HINT|HELP|PROMPT|LABEL|TOOLTIP|PUT|PRINT|CELL|FILL|PROPERTY|ADD")
 MESSAGE_CODE = re.compile(r"-?\d{3,}|[A-Z][A-Z_]{0,9}[-_]?\d{2,}[A-Z]?")
 LEADING_CODE = re.compile(r"\s*([A-Z]{2,6}-\d{3,6})\b")

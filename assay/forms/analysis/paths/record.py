@@ -22,9 +22,11 @@ from assay.forms.evidence import (
 MOST_ITEMS_NAMED = 4  # With more, a summary names their blocks; the records name each item.
 MOST_QUOTED = 100  # Characters of messages in a summary.
 
-_ON_ITEMS = frozenset(
-    ("sets", "moves to", "shows", "hides", "enables", "disables", "changes properties of")
+_SWITCHES = (("shows", "hides"), ("enables", "disables"))
+_ON_ITEMS = frozenset(("sets", "moves to", "changes properties of")).union(
+    *((*pair, " or ".join(pair)) for pair in _SWITCHES)
 )
+_MANY = "objects across the form"
 _WRITE_VERBS = {
     "insert": "inserts into",
     "update": "updates",
@@ -106,12 +108,17 @@ def _idle(unit: Unit | None) -> str:
 
 
 def _grouped(deeds: Iterable[tuple[str, str]]) -> list[str]:
+    done = dict.fromkeys(deeds)
     objects: dict[str, dict[str, None]] = {}
-    for verb, what in deeds:
+    for verb, what in done:
+        for pair in _SWITCHES if verb in _ON_ITEMS else ():
+            if verb in pair and all((each, what) in done for each in pair):
+                verb = " or ".join(pair)
         objects.setdefault(verb, {})[what] = None
     for verb in _ON_ITEMS.intersection(objects):
         if len(objects[verb]) > MOST_ITEMS_NAMED:
-            objects[verb] = dict.fromkeys(map(_coarsely, objects[verb]))
+            coarse = dict.fromkeys(map(_coarsely, objects[verb]))
+            objects[verb] = coarse if len(coarse) <= MOST_ITEMS_NAMED else {_MANY: None}
     return [f"{verb} {', '.join(names)}" for verb, names in objects.items()]
 
 
