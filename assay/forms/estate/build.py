@@ -13,14 +13,13 @@ import msgspec
 from assay.core.diagnostics import Diagnostic, StrPath, Warn, from_os_error, ignore
 from assay.core.spreadsheet import csv_line, csv_text
 from assay.forms.estate import cache, folders
-from assay.forms.estate.answers import Answers
 from assay.forms.estate.inventory import InventoryRow, list_inventory
 from assay.forms.estate.jobs import report_all, run_jobs
 from assay.forms.estate.parts import divide, unexported_forms
 from assay.forms.estate.records import Outcome, Part
 from assay.forms.estate.sheets import FIELD_HEADINGS, RULE_HEADINGS
 from assay.forms.estate.site.writer import write_site
-from assay.forms.estate.survey import iter_matrix, survey
+from assay.forms.estate.survey import iter_matrix, rank_missing, survey
 from assay.forms.package.folder import locked
 from assay.forms.sources.bundle import Bundle, open_bundle
 from assay.forms.sources.selection import select_form
@@ -74,7 +73,9 @@ def _build(bundle: Bundle, out: Path, executor: Executor | None, warn: Warn) -> 
     cache.keep_only(out, parts)
     outcomes = [*filter(None, done.values()), *_iter_unexported(bundle)]
     report_all(bundle, outcomes, warn)
-    answers = _write_answers(bundle, outcomes, out, executor)
+    if not cache.site_is_current(out, bundle, outcomes):
+        _write_answers(bundle, outcomes, out, executor)
+        cache.stamp_site(out, bundle, outcomes)
     failed = {each.part: None for each in outcomes if each.problems}
     forms, worked_on = [p for p in parts if p.kind == "form" and p not in failed], set(stale)
     return EstateResult(
@@ -82,7 +83,7 @@ def _build(bundle: Bundle, out: Path, executor: Executor | None, warn: Warn) -> 
         compiled=[part.label for part in forms if part in worked_on],
         unchanged=[part.label for part in forms if part not in worked_on],
         failed=[part.label for part in failed],
-        fetch_first=[(each.name, each.gaps) for each in answers.missing],
+        fetch_first=[(each.name, each.gaps) for each in rank_missing(outcomes)],
     )
 
 
@@ -93,7 +94,7 @@ def _iter_unexported(bundle: Bundle) -> Iterator[Outcome]:
 
 def _write_answers(
     bundle: Bundle, outcomes: list[Outcome], out: Path, executor: Executor | None
-) -> Answers:
+) -> None:
     answers, tables = survey(outcomes)
     inventory = list_inventory(bundle, outcomes)
     encoded = msgspec.json.format(msgspec.json.encode(answers), indent=1) + b"\n"
@@ -105,4 +106,3 @@ def _write_answers(
     rules = (each.sheets().rules for each in outcomes)
     folders.write_if_changed(out / "rules.csv", csv_line(RULE_HEADINGS) + "".join(rules))
     write_site(out, outcomes, answers, tables, inventory, executor)
-    return answers

@@ -17,7 +17,7 @@ import msgspec
 from assay import __version__
 from assay.core.diagnostics import StrPath
 from assay.core.files import relative_path
-from assay.forms.estate.folders import cache_folder, write_if_changed
+from assay.forms.estate.folders import cache_folder, generated_files, write_if_changed
 from assay.forms.estate.links import file_name
 from assay.forms.estate.records import Outcome, Part
 from assay.forms.sources.bundle import Bundle
@@ -25,6 +25,7 @@ from assay.forms.sources.files import Role, SourceFile
 from assay.forms.sources.names import without_copy_marks
 
 _FOUND_BY_CONTENT: tuple[Role, ...] = ("ddl", "screenshot")  # Any of these may bear on any form.
+_SITE_STAMP = "site"
 _SAID_ONCE = ("edits-saved", "history-restarted")  # These tell of what one run did.
 
 
@@ -53,7 +54,7 @@ def save(out: Path, outcome: Outcome) -> None:
 
 
 def keep_only(out: Path, parts: Iterable[Part]) -> None:
-    for path in set(cache_folder(out).iterdir()) - {entry_path(out, part) for part in parts}:
+    for path in set(cache_folder(out).glob("*.part")) - {entry_path(out, part) for part in parts}:
         path.unlink()
 
 
@@ -75,6 +76,22 @@ def load_if_current(out: Path, part: Part, inputs: Inputs) -> Outcome | None:
     is_current = outcome.inputs_key == inputs.key(part, outcome.watched)
     documents = outcome.documents
     return outcome if is_current and hash_documents(out, documents) == documents else None
+
+
+def site_is_current(out: Path, bundle: Bundle, outcomes: list[Outcome]) -> bool:
+    """Whether the answers, sheets and pages on the disk are, untouched, those of these outcomes."""
+    stamp = cache_folder(out) / _SITE_STAMP
+    return stamp.is_file() and stamp.read_bytes() == _site_stamp(out, bundle, outcomes)
+
+
+def stamp_site(out: Path, bundle: Bundle, outcomes: list[Outcome]) -> None:
+    write_if_changed(cache_folder(out) / _SITE_STAMP, _site_stamp(out, bundle, outcomes))
+
+
+def _site_stamp(out: Path, bundle: Bundle, outcomes: list[Outcome]) -> bytes:
+    results = [(each.part, each.inputs_key, each.problems, *each.documents) for each in outcomes]
+    files = hash_documents(out, generated_files(out))
+    return _seal(msgspec.msgpack.encode([bundle.files, results, files]))
 
 
 def hash_documents(out: Path, names: Iterable[str]) -> dict[str, str]:

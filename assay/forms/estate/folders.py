@@ -61,6 +61,12 @@ def output_paths(out: Path) -> list[Path]:
     return [out / name for name in (*_REPLACED, FEATURES, CACHE)]
 
 
+def generated_files(out: Path) -> list[str]:
+    """The names of those that are written whole, which is all but the packages."""
+    below = (f"{name}/{path.name}" for name in _REPLACED for path in (out / name).glob("*"))
+    return sorted([*_REPLACED, *below])
+
+
 def refuse_clashes(out: Path, inputs: Sequence[StrPath]) -> None:
     """Nothing that the estate writes may be an input, or someone else's."""
     ours = [os.path.realpath(path) for path in output_paths(out)]

@@ -47,7 +47,7 @@ def survey(outcomes: Sequence[Outcome]) -> tuple[Answers, Tables]:
         globals=[found.globals[name] for name in sorted(found.globals)],
         unreached=[_entry(p, each) for p, each in routines if _is_unreached(p, each, reached)],
         copies=_copies(routines),
-        missing=_missing(outcomes),
+        missing=rank_missing(outcomes),
     )
     return answers, tables
 
@@ -194,7 +194,7 @@ def _copies(routines: list[tuple[Part, Routine]]) -> list[CopyGroup]:
     return sorted(groups, key=lambda group: -group.lines * (len(group.copies) - 1))
 
 
-def _missing(outcomes: Sequence[Outcome]) -> list[MissingSource]:
+def rank_missing(outcomes: Sequence[Outcome]) -> list[MissingSource]:
     found: dict[str, MissingSource] = {}
     for outcome in outcomes:
         for want in outcome.summary.wants if outcome.summary else ():

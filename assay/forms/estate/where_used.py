@@ -6,6 +6,7 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -144,6 +145,8 @@ class _Question:
             return any(f".{self._name}." in f".{each}." for each in names)
         if kind == "column" and name.endswith(".*") and "." in self._name:
             name = name[:-1] + self._name.rpartition(".")[2]
+        if kind in ("global", "item") and _could_be(name, self._name):
+            return True
         local = name.partition("@")[0] if kind == "table" else name
         return any(f".{each}".endswith(f".{self._name}") for each in (name, local))
 
@@ -166,6 +169,15 @@ def _iter_names(mention: Mention) -> Iterator[tuple[Kind, str, str]]:
     if mention.note != BY_BLOCK:  # A block's columns come with its items.
         yield from (("column", f"{mention.name}.{c}", mention.action) for c in mention.columns)
     yield from (("column", f"{mention.name}.{c}", "filter") for c in mention.filters)
+
+
+def _could_be(pattern: str, name: str) -> bool:
+    """Whether a name that code puts together, `GLOBAL.WIDTH_{window}`, can come out as `name`."""
+    if "{" not in pattern:
+        return False
+    parts = _COMPUTED.sub("*", pattern).split(".")
+    pairs = zip(reversed(name.split(".")), reversed(parts))
+    return bool(parts[-1].strip("*")) and all(fnmatchcase(*pair) for pair in pairs)
 
 
 def _folded(text: str) -> str:

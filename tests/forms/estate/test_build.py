@@ -133,6 +133,15 @@ def test_notes_survive_a_change_and_a_damaged_package_is_noticed(source, out):
     assert broken_links(out) == []
 
 
+def test_pages_that_were_lost_or_edited_are_written_again(source, out):
+    build_estate([source], out)
+    before = contents(out)
+    (out / "modules" / "a.html").unlink()
+    (out / "crud.csv").write_text("mine", encoding="utf-8")
+    assert build_estate([source], out).compiled == []
+    assert contents(out) == before
+
+
 def test_a_damaged_cache_is_made_again(source, out):
     build_estate([source], out)
     for entry in out.glob(".cache/*/*"):

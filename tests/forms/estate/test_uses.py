@@ -27,6 +27,7 @@ def staff(tmp_path_factory):
         COSTS=trigger("SELECT cost INTO x FROM staff;\nUPDATE staff SET called = 'A';"),
         EVERY=trigger("SELECT * INTO r FROM emp; INSERT INTO audit_log VALUES (1);"),
         LOOSE=trigger("SELECT colour INTO x FROM car c, van v WHERE c.id = v.id;"),
+        NAMED=trigger("x := NAME_IN('GLOBAL.WIDTH_' || w) || NAME_IN('GLOBAL.' || w);"),
         BUILT=trigger("FORMS_DDL('DELETE FROM car WHERE id = ' || :GLOBAL.id);"),
     )
     top = write(tmp_path_factory.mktemp("staff"), {**files, "schema.sql": SCHEMA})
@@ -68,10 +69,11 @@ def brief(name, estate, **options):
         ("audit_log.anything", [("EVERY", "insert")]),
         ("van.colour", [("LOOSE", "may read")]),
         ("car", [("BUILT", "delete"), ("LOOSE", "select")]),
+        ("global.width_main", [("NAMED", "read")]),
         ("mp", []),
     ],
 )
-def test_a_table_or_column_is_found_however_the_code_gets_to_it(staff, name, expected):
+def test_a_name_is_found_however_the_code_gets_to_it(staff, name, expected):
     assert brief(name, staff) == expected
 
 

@@ -21,6 +21,10 @@ class _Column(Struct):
     modules: dict[str, str] = {}  # With the letters of what each does.
     fields: dict[str, TableUse] = {}
 
+    def users(self) -> list[tuple[str, str]]:
+        """Those that write it come first."""
+        return sorted(self.modules.items(), key=lambda user: (user[1] in ("R", ""), not user[1]))
+
     def types(self) -> list[str]:
         return list(dict.fromkeys(map(_declaration, self.declared)))
 
