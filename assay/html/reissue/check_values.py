@@ -25,6 +25,7 @@ from assay.html.reissue.plan import (
     words_of,
 )
 from assay.html.reissue.rows import elements_in
+from assay.html.reissue.staleness import is_figure
 
 
 class ValueCheck:
