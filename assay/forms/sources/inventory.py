@@ -7,6 +7,8 @@ import os
 import posixpath
 import stat
 from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Callable
 
 from msgspec.structs import replace
 
@@ -16,6 +18,8 @@ from assay.core.output import SCRATCH_SUFFIX
 from assay.forms.sources.files import SourceFile
 from assay.forms.sources.names import looks_like_copy, stem_of
 from assay.forms.sources.recognition import HEAD_BYTES, is_our_output, recognise
+
+ESTATE_CACHE = ".cache/assay-estate"
 
 
 def take_inventory(
@@ -29,8 +33,9 @@ def take_inventory(
     excluded = tuple(os.path.join(os.path.realpath(path), "") for path in exclude)
     files: dict[str, SourceFile] = {}
     for each in inputs:
+        in_estate = _estate_finder(os.fspath(each))
         for path in iter_files(each, warn):
-            if path.endswith(SCRATCH_SUFFIX):
+            if path.endswith(SCRATCH_SUFFIX) or in_estate(os.path.dirname(path)):
                 continue
             if excluded and os.path.join(os.path.realpath(path), "").startswith(excluded):
                 continue
@@ -41,6 +46,18 @@ def take_inventory(
             elif stored not in files and (file := _describe(path, stored)):
                 files[stored] = file
     return root, _mark_embedded_images([files[path] for path in sorted(files)])
+
+
+def _estate_finder(top: str) -> Callable[[str], bool]:
+    """Tells whether a folder below `top` is, or lies in, the output of an estate."""
+
+    @cache
+    def in_estate(folder: str) -> bool:
+        return len(folder) > len(top) and (
+            os.path.isdir(os.path.join(folder, ESTATE_CACHE)) or in_estate(os.path.dirname(folder))
+        )
+
+    return in_estate
 
 
 def _common_folder(inputs: Sequence[StrPath]) -> str:

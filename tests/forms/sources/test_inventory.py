@@ -49,6 +49,8 @@ def test_every_file_is_listed_once_with_its_hash_but_outputs_are_not(tmp_path):
         "old.md": "---\nartifact_kind: legacy_evidence_reference\n",
         "e.json": '{\n "schema_version": "oracle-module-evidence/1.0"}',
         "out/notes.sql": "",
+        "estate/.cache/assay-estate/index": "",
+        "estate/site/tables/a.html": "",
     }
     bundle_of(tmp_path, files)
     bundle = open_bundle([tmp_path / "Año 1", tmp_path], exclude=[tmp_path / "out"])
