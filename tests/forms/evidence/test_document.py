@@ -35,6 +35,13 @@ def test_evidence_reads_back_whole_and_later_fields_are_passed_over(stored, tmp_
     assert encode_evidence(read_evidence(file)) == stored
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_evidence_that_an_editor_saved_again_is_the_same(stored, tmp_path, encoding):
+    file = tmp_path / "evidence.json"
+    file.write_bytes(stored.decode().replace("\n", "\r\n").encode(encoding))
+    assert encode_evidence(read_evidence(file)) == stored
+
+
 @pytest.mark.parametrize(
     ("text", "code"),
     [

@@ -1,7 +1,7 @@
 """Which calls tell the user something, and which of their arguments holds the words.
 
 A routine whose source is missing is taken for a wrapper by its name, or because code hands it a
-sentence that ends as one or that a failure follows. Either way the message is marked as an inference.
+sentence that ends as one or that a failure follows. Its message is marked as an inference.
 """
 
 from __future__ import annotations
