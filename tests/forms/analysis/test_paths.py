@@ -87,6 +87,17 @@ def test_a_key_trigger_that_does_not_do_its_work_is_a_precondition(form):
     assert writes(evidence, "ORD.KEY-DELREC") == []
 
 
+def test_an_items_lov_is_a_path_that_a_key_trigger_may_pass_on(form):
+    lov = element("LOV", "L", RecordGroupName="G")
+    group = element("RecordGroup", "G", RecordGroupQuery="SELECT a FROM codes")
+    key = trigger("KEY-LISTVAL", "LIST_VALUES;")
+    offering = path(form(block("B", item("I", LovName="L")), lov, group, key), "B.I.LIST_VALUES")
+    assert ([read.table for read in offering.database_reads], offering.preconditions) == (
+        ["CODES"],
+        [],
+    )
+
+
 @pytest.mark.parametrize(
     ("of_item", "of_block", "order"),
     [

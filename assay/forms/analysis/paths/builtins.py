@@ -49,7 +49,7 @@ class Follower(BlockFollower):
                 yield self._dispatch(name, process, target, frame)
         else:
             yield self._on_form(shown, process, targets, frame)
-        is_idle = process.startswith(("move", "populate", "list")) or process == "go_item"
+        is_idle = process.startswith("move") or process in ("go_item", "populate_group")
         trail.close(opened if is_idle and frame.depth else mark)
 
     def _deed(self, frame: Frame, verb: str, what: str) -> None:
