@@ -107,8 +107,11 @@ def _changes(filling: Filling) -> Iterator[tuple[str, list[str], list[str]]]:
     for filled in (each for each in filling.fields if each.field.attribute not in LOOKS):
         news = {slot.key: slot.text for slot in slots(filled.parts)}
         for slot in slots(filled.field.wanted):
-            # A passage that was rewritten may have dropped the slot, or spelled its figure out.
-            yield slot.key, [slot.text], [news.get(slot.key) or text_of(filled.parts)]
+            if slot.key in news:
+                yield slot.key, [slot.text], [news[slot.key]]
+        # A passage that was rewritten may have dropped its slots, or spelled their figures out.
+        if dropped := [slot.text for slot in slots(filled.field.wanted) if slot.key not in news]:
+            yield filled.field.wording or "passage", dropped, [text_of(filled.parts)]
     for group in plan.groups:
         for at, column in keyed_columns(group):
             news_in_rows = [row[at] for row in filling.rows[group.key]]

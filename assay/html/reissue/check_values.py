@@ -94,7 +94,7 @@ class ValueCheck:
     def _note_carried_over(self, line: Line, filled: Filled) -> None:
         field, kept = filled.field, self._filling.kept
         olds = {slot.key: slot.text for slot in slots(field.wanted)}
-        changed = [slot for slot in slots(filled.parts) if slot.text != olds.get(slot.key)]
+        changed = {slot: None for slot in slots(filled.parts) if slot.text != olds.get(slot.key)}
         rewritten = words_of(filled.parts) != words_of(field.parts)
         if field.attribute in LOOKS:
             return
@@ -110,7 +110,7 @@ class ValueCheck:
                 cause = f"{slot.key} is {shortened(slot.text)!r}, as it was last period"
                 self._audit.in_report(element, "same-value", cause, CHECK_SAME)
         if field.wording and changed and not filled.settled and not filled.waiting:
-            self._note_unsettled(line, str(field.wording), changed[0], rewritten)
+            self._note_unsettled(line, str(field.wording), next(iter(changed)), rewritten)
 
     def _note_unsettled(self, line: Line, key: str, changed: Slot, amended: bool) -> None:
         remedy = f"rewrite {key}, or mark it keep"

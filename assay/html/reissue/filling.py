@@ -85,7 +85,9 @@ class Filling:
         old, old_source = self.plan.period.label, self.plan.period.source or self.plan.period.label
         if old is None or old_source is None:
             return None, None
-        label = self._text(PERIOD, old, "the report", Format([old], self.plan.habits))
+        named = (key for key in (PERIOD, *self.plan.period.aliases) if key in self.values.bindings)
+        given = self._get(next(named, PERIOD))
+        label = self._written(PERIOD, given, old, "the report", Format([old], self.plan.habits))
         source = self.values.bindings.get(SOURCE_PERIOD)
         if isinstance(source, (str, Decimal)) and source not in ("", old_source):
             return label, str(source)
@@ -121,19 +123,19 @@ class Filling:
         if idle:
             unwritten = [field.wording] if field.wording and self._get(field.wording) == "" else []
             self._wait(field.node, [*unwritten, *idle])
-        if field.node in self.unbound:
-            idle.append(PERIOD)  # What waits for its content must not pass for this period's.
+        # What waits for its content must not pass for this period's.
+        left = {*idle, PERIOD} if field.node in self.unbound else set(idle)
         parts: list[Part] = []
-        waiting = bool(idle)
+        waiting = bool(left)
         for part in wanted:
-            if isinstance(part, Slot) and part.key not in idle:
+            if isinstance(part, Slot) and part.key not in left:
                 if self._class(part.node) != NEEDS_REVIEW or self._is_decided(part):
                     part = part._replace(text=self._slot_text(part))
                 elif not settled or self._get(part.key) == "":
                     self._wait(part.node, [part.key])
                     waiting = True
             parts.append(part)
-        if field.wording and not settled and not idle:
+        if field.wording and not settled and not left:
             if self._class(field.node) == NEEDS_REVIEW:
                 self._wait(field.node, [field.wording])
                 waiting = True
@@ -184,12 +186,8 @@ class Filling:
             return self.source
         if slot.text and self._get(slot.key) == self._olds.get(slot.key):
             return slot.text  # The key is unchanged, however this place shows it.
-        return self._text(
-            slot.key, slot.text, self._anchor(slot.node), Format([], self.plan.habits)
-        )
-
-    def _text(self, key: str, old: str, place: str, numbers: Format) -> str:
-        return self._written(key, self._get(key), old, place, numbers)
+        place, numbers = self._anchor(slot.node), Format([], self.plan.habits)
+        return self._written(slot.key, self._get(slot.key), slot.text, place, numbers)
 
     def _written(self, key: str, value: Value | None, old: str, place: str, numbers: Format) -> str:
         """The text for a value. Where there is none, a problem is noted and the old text stands."""

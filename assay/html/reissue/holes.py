@@ -99,7 +99,7 @@ def _splits_number(text: str, at: int, word: str) -> bool:
     return word in (",", ".") and text[at - 1].isdigit() and text[at + 1 : at + 2].isdigit()
 
 
-def words_around(text: str, holes: Sequence[Hole]) -> list[str]:
+def words_around(text: str, holes: Sequence[Hole | Literal]) -> list[str]:
     starts, ends = [0, *(hole.end for hole in holes)], [*(hole.start for hole in holes), len(text)]
     return [text[start:end] for start, end in zip(starts, ends)]
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from assay.html.dom import Element
 from assay.html.reissue.headings import placed_cells
+from assay.html.reissue.holes import words_around
 from assay.html.reissue.plan import RESERVED_KEYS
 from assay.html.reissue.survey import Survey
 from assay.html.structure import wording
@@ -107,8 +108,7 @@ class Namer:
         if text not in self._slugs:
             words = text[: 2 * _MAX_LABEL_CHARS]
             if self._page.is_data_shaped(words):
-                for literal in reversed(self._page.detector.literals(words)):
-                    words = f"{words[: literal.start]} {words[literal.end :]}"
+                words = " ".join(words_around(words, self._page.detector.literals(words)))
             self._slugs[text] = slug(words)
         return self._slugs[text]
 

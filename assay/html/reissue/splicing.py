@@ -76,9 +76,10 @@ def escaped(text: str, document: Document, quote: str | None = None) -> str:
 
 def fits(line: Line, text: str) -> bool:
     """Whether `text` would stay text. Comments and the like have no references to escape with."""
-    if line.comment:
-        return not re.search(r"--!?>|^-?>|--!?$", text)
-    return not any(run.piece.raw for run in line.runs) or not re.search(r"</|\]\]>", text)
+    if not any(run.piece.raw for run in line.runs):
+        return True
+    endings = r"--!?>|^-?>|--!?$" if line.comment else r"</|\]\]>"
+    return len(re.findall(endings, text)) <= len(re.findall(endings, line.text))
 
 
 def rewrite(document: Document, line: Line, old: Sequence[Part], new: Sequence[Part]) -> list[Edit]:

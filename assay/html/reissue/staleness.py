@@ -14,6 +14,7 @@ from typing import NamedTuple, Union
 
 from assay.html.literals import Detector
 from assay.html.literals.entities import Entities
+from assay.html.reissue.holes import words_around
 from assay.html.reissue.moments import Moment, readings
 from assay.html.reissue.numbers import DIGITS, is_ambiguous, read_digits
 from assay.html.structure import wording
@@ -101,11 +102,10 @@ class OldFigures:
         """What a value states, each with its mark."""
         found: dict[Figure, str] = {}
         literals = self._detector.calendar_literals(text) if _may_hold_date(text) else []
-        for literal in reversed(literals):
+        for literal in literals:
             part = text[literal.start : literal.end]
             found.update(dict.fromkeys(readings(part) or [part] * literal.is_period, ""))
-            text = f"{text[: literal.start]} {text[literal.end :]}"
-        for number in _numbers(text, self._decimal):
+        for number in _numbers(" ; ".join(words_around(text, literals)), self._decimal):
             found[number.value] = found[number.value.scaleb(number.power)] = number.mark
         found.update(dict.fromkeys(self._names(text), ""))
         return found

@@ -221,6 +221,7 @@ def check_soup(folder, dice):
         ")",
     ]
     source = "<body>" + "".join(soup(dice, 8) + dice.choice(figures) for _ in range(4))
+    source = source.replace("</html>", "").replace("</body>", "")  # An emptied text moves them.
     case = Case(folder, source)
     assert case.rebind(keep_unbound=True) == source
     tokens = case.use_tokens()
