@@ -2,6 +2,7 @@
 
 import pytest
 
+from assay.forms.evidence import Note
 from tests.forms.analysis.building import (
     block,
     button,
@@ -53,6 +54,12 @@ def test_a_library_that_a_library_attaches_is_searched_and_a_circle_ends(form):
     evidence = form(button("a;"), library("OUTER"), files=files)
     assert chain(evidence)[1:] == ["OUTER:A", "INNER:B"]
     assert gaps(evidence, "source_missing") == ["Library GONE"]
+
+
+def test_a_library_named_after_the_module_is_searched_and_that_is_said(form):
+    evidence = form(button("a;"), files={"shopl.pld": procedure("a")})
+    assert chain(evidence)[1:] == ["SHOPL:A"]
+    assert [note.basis for note in evidence.facts(Note)] == ["structural_inference"]
 
 
 def test_an_overload_is_chosen_by_its_arguments_and_members_are_reached_singly(form):

@@ -207,8 +207,16 @@ def test_a_code_with_no_text_is_a_gap(form, code, subject):
     assert gaps(evidence, "missing_message_text") == [subject]
 
 
-def test_designers_call_gives_code_text_and_failure(form):
-    code = "IF :a = 1 THEN MSG_ALERT(MSGGETTEXT(17, 'Not allowed'), 'E', TRUE); END IF;"
+@pytest.mark.parametrize(
+    "call",
+    [
+        "MSG_ALERT({}, 'E', TRUE);",
+        "MSG_ALERT({}, 'E', TRUE); RAISE FORM_TRIGGER_FAILURE;",
+        "CG$FORM_ERRORS.PUSH({}, 'E', 'OFG', 17); CG$FORM_ERRORS.RAISE_FAILURE;",
+    ],
+)
+def test_designers_call_gives_code_text_and_failure(form, call):
+    code = "IF :a = 1 THEN {} END IF;".format(call.format("MSGGETTEXT(17, 'Not allowed')"))
     (rule,) = form(button(code), ORD).facts(Rule)
     assert (rule.kind, rule.message_code, rule.message_text) == ("rejection", "17", "Not allowed")
 

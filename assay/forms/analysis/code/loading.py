@@ -11,7 +11,7 @@ from assay.forms.analysis.code.program import Namespace, Program
 from assay.forms.analysis.digests.records import Digest
 from assay.forms.analysis.form.blocks import SUBQUERY
 from assay.forms.analysis.form.properties import squeezed, upper
-from assay.forms.analysis.gaps import unknown
+from assay.forms.analysis.gaps import note, unknown
 from assay.forms.analysis.knowledge import gaps as causes
 from assay.forms.analysis.knowledge.names import is_builtin
 from assay.forms.analysis.knowledge.triggers import OPERATION_OF, resembled_event
@@ -55,6 +55,7 @@ class Loader:
         study, module, export = self.study, self.study.module, self.study.export
         self._search.append(Namespace("program_unit"))
         module.attached_libraries = self._attach_all(export, self._search)
+        self._attach_companion()
         for element in study.form.all("ProgramUnit"):
             module.program_units.append(self._program_unit(export, element, self._search, ""))
         self._add_triggers(study.form, "FORM")
@@ -141,6 +142,15 @@ class Loader:
             record.availability = self.attach(found, at, search)
             attached.append(record)
         return attached
+
+    def _attach_companion(self) -> None:
+        """By convention ORDERSL.pld belongs to ORDERS, even if the export does not say so."""
+        study, at = self.study, self.study.at(self.study.module.module_id)
+        found = study.supplies.bundle.resolve("library", f"{study.form.name}L", study.export.file)
+        if found.file and found.file.path not in self._libraries:
+            self.attach(found, at, self._search)
+            text = f"{found.file.path} is not attached, but is searched last because of its name."
+            study.register.note(note("precedence", text, at, basis="structural_inference"))
 
     def _library(
         self, file: SourceFile, search: list[Namespace]

@@ -95,7 +95,16 @@ class RuleFinder:
             elif isinstance(happening, Effect) and happening.kind == "stop":
                 tied = [each for each in waiting if self._leads_to(each.effect, happening)]
                 waiting = [each for each in waiting if each not in tied]
-                self.stops.append(Stop(happening, tied))
+                self._add_stop(Stop(happening, tied))
+
+    def _add_stop(self, stop: Stop) -> None:
+        """A RAISE after a call that may fail by itself makes one rule with it, not a second."""
+        last = self.stops[-1] if self.stops else None
+        is_sequel = last and last.effect.arm == stop.effect.arm and last.effect.via != "RAISE"
+        if last and is_sequel and not (stop.said or stop.effect.when):
+            self.stops[-1] = Stop(stop.effect, last.said)
+        else:
+            self.stops.append(stop)
 
     def _leads_to(self, said: Effect, stop: Effect) -> bool:
         if stop.when or stop.via != "RAISE":  # The failure is part of a call, as its message is.
@@ -157,7 +166,9 @@ class RuleFinder:
             outcome = Outcome("derivation", worded(changes), "same branch")
             self._add(outcome, effect.line, said.arms, effect.when, said, changes)
             return
-        elif effect.basis == "fact" or effect.via in SPEAKERS:
+        elif effect.basis == "fact" or (
+            effect.via in SPEAKERS and not SPEAKERS[effect.via].may_stop
+        ):
             leaves = "RETURN" in self.actions.get(home, ())
             words = "Tells the user, and returns." if leaves else "Tells the user."
             outcome = Outcome("notice", words, "same branch")

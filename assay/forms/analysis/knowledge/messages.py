@@ -17,15 +17,18 @@ class Speaker(NamedTuple):
     severity: Severity = "unknown"
     stops: bool = False
     stops_at: int | None = None  # A Boolean argument that makes it fail the trigger.
+    may_stop: bool = False  # That depends on how the message is registered.
 
 
+_ERROR_STACKS = ("CG$ERRORS", "CG$FORM_ERRORS", "QMS$FORMS_ERRORS")  # Of Designer and Headstart.
 SPEAKERS = {
     "MESSAGE": Speaker(text_at=0),
     "RAISE_APPLICATION_ERROR": Speaker(text_at=1, code_at=0, severity="error", stops=True),
     "FND_MESSAGE.SET_STRING": Speaker(text_at=0),
     "FND_MESSAGE.DEBUG": Speaker(text_at=0, severity="information"),
     "FND_MESSAGE.SET_NAME": Speaker(code_at=1),
-    "QMS$ERRORS.SHOW_MESSAGE": Speaker(code_at=0),
+    "QMS$ERRORS.SHOW_MESSAGE": Speaker(code_at=0, may_stop=True),
+    **{f"{stack}.PUSH": Speaker(text_at=0) for stack in _ERROR_STACKS},
     "MSG_ALERT": Speaker(text_at=0, stops_at=2),
 }
 # These show the message that FND_MESSAGE was last given.
@@ -37,7 +40,9 @@ SEVERITY_OF_SHOWER: dict[str, Severity] = {
     "FND_MESSAGE.WARN": "warning",
     "FND_MESSAGE.QUESTION": "question",
 }
-ALWAYS_RAISE = frozenset(("APP_EXCEPTION.RAISE_EXCEPTION", "FND_MESSAGE.RAISE_ERROR"))
+ALWAYS_RAISE = frozenset(("APP_EXCEPTION.RAISE_EXCEPTION", "FND_MESSAGE.RAISE_ERROR")).union(
+    f"{stack}.RAISE_FAILURE" for stack in _ERROR_STACKS
+)
 # Designer's look-up, which is given a message's number and its text in the base language.
 TEXT_BY_NUMBER = "MSGGETTEXT"
 
