@@ -58,12 +58,12 @@ def against(ours: float, theirs: float) -> list[str]:
 
 
 def grown_bundle(folder: Path, copies: int) -> Path:
-    """The example RENTALS with its blocks and tables repeated, each time under new names."""
+    """The example RENTALS with its data blocks and tables repeated, each time under new names."""
     example = ROOT / "examples" / "forms"
     form = (example / "form" / "rentals_fmb.xml").read_text(encoding="utf-8")
     script = (example / "ddl" / "rental_schema.sql").read_text(encoding="utf-8")
-    start, end = form.index("<Block "), form.rindex("</Block>") + len("</Block>")
-    names = re.compile(r"\b(rental|rental_line|rental_event|line|payment|control)\b", re.IGNORECASE)
+    start, end = form.index("<Block "), form.index('<Block Name="CONTROL"')
+    names = re.compile(r"\b(rental|rental_line|rental_event|line|payment)\b", re.IGNORECASE)
 
     def repeated(text: str) -> str:
         return "".join([text, *(names.sub(rf"\1_{n}", text) for n in range(1, copies))])
@@ -83,7 +83,9 @@ def scaling(scratch: Path) -> None:
         costs[copies] = compile_cost(bundle, "RENTALS", scratch / f"out-{copies}", repeat=2)
     print_table(
         "Forms: scaling",
-        "The example form with its blocks and its DDL repeated under new names. Processor time.",
+        "The example form with its data blocks and its DDL repeated under new names. Processor "
+        "time. The buttons are not repeated: the record of each one that saves lists every block, "
+        "so the output itself grows with their product.",
         ["copies", "seconds", "times the first", "peak MB"],
         [
             [n, f"{cpu:.2f}", f"{cpu / costs[10].cpu_seconds:.1f}", f"{peak:.0f}"]
