@@ -10,7 +10,7 @@ from unittest import mock
 
 import msgspec
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from assay.core.diagnostics import AssayError
@@ -69,6 +69,7 @@ def outcome(log, **options):
 
 
 @given(edits)
+@example([("insert", 477, 97, b"7")])  # A number with a leading zero.
 def test_the_fast_reader_agrees_with_the_plain_one(changes):
     with tempfile.TemporaryDirectory() as folder:
         log = write_log(Path(folder), mutated(changes))
@@ -101,7 +102,7 @@ def test_coverage_reads_what_extract_reads(changes):
 
 @given(st.text(st.sampled_from("ab \"\\'{}:,\t\né"), min_size=1, max_size=12))
 def test_any_source_text_comes_back(text):
-    text = re.sub(r'"}\s*\n', "a", text)  # Only a message may have an inner line that ends so.
+    text = re.sub(r'"\s*}\s*\n', "a", text)  # Only a message may have an inner line that ends so.
     assume(not re.search(r'", ?"\w+":', text))  # That may be JSON with one more key.
     events = (start(), check(0, text), called(1, text, text), check(1, text, macro="GTEST_FATAL"))
     with tempfile.TemporaryDirectory() as folder:

@@ -58,7 +58,7 @@ class Event(msgspec.Struct, gc=False):
 class Read(NamedTuple):
     event: Event | None  # None if the bytes are unreadable, or blank.
     end: int  # Where the next event may start.
-    recovered: bool = False  # It is in the runtime's layout and is not JSON.
+    recovered: bool = False  # It is in the runtime's layout, with text that JSON would escape.
 
 
 LISTENER_OUTCOMES: dict[str, Outcome] = {
@@ -203,7 +203,8 @@ def _from_layout(block: bytes, head: re.Match[bytes], end: int) -> Read | None:
     is_json = _is_json(b"{" + rest[1:])
     if is_json and _EXTRA_KEY.search(event.raw or event.call_expr or event.cond_norm or ""):
         return None  # What looked like text is more keys, so this is not the runtime's layout.
-    return Read(event, end, not is_json)
+    strings = (f'"{value}"'.encode() for value in match.groups() if value)
+    return Read(event, end, not is_json and not all(map(_is_json, strings)))
 
 
 def _is_json(text: bytes) -> bool:
