@@ -31,7 +31,7 @@ COMMANDS = (
 
 TO_OPEN = {
     "forms/rentals/features/*/*-specification.md": "what one form does, and what is unknown",
-    "forms/estate/site/index.html": "both forms as a site, with search and wireframes",
+    "forms/estate/index.html": "both forms as a site, with search and wireframes",
     "traces/coverage.html": "which static chains the C++ tests reach",
     "traces/triples.jsonl": "a record for each assertion",
     "html/review.html": "the report, tinted by what changes each period",

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import atexit
-import gc
 import sys
 from typing import TYPE_CHECKING
 
 from assay.core.commands import add_command, add_commands, new_parser
 from assay.core.diagnostics import printable, report
+from assay.core.garbage import never_collected
 from assay.forms.estate.commands import register
 
 if TYPE_CHECKING:
@@ -76,21 +75,8 @@ def _add_check(commands: Commands) -> None:
     )
 
 
+@never_collected()
 def _compile(args: argparse.Namespace) -> int:
-    # One form's records are all in use until the end, so a search for garbage would find none.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    atexit.register(gc.freeze)
-    try:
-        return _compile_and_report(args)
-    finally:
-        if was_collecting:
-            gc.freeze()
-            gc.unfreeze()  # They now count as old, which the next collection passes over.
-            gc.enable()
-
-
-def _compile_and_report(args: argparse.Namespace) -> int:
     from assay.forms.compiler import compile_module
     from assay.forms.package.publish import SelfCheckFailed
     from assay.forms.package.summary import summary_lines

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from assay.core.diagnostics import StrPath, Warn, ignore
-from assay.html.dom import collector_paused
+from assay.core.garbage import collector_paused
 from assay.html.graph import Graph, build_graph
 from assay.html.options import make_options
 from assay.html.reading import read_structure

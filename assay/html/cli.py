@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import atexit
-import gc
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from assay.core.commands import add_command, add_commands, new_parser
 from assay.core.diagnostics import AssayError, printable, report
+from assay.core.garbage import never_collected
 from assay.core.output import STDOUT, refuse_overwrite, write_output
-from assay.html.dom import collector_paused
 from assay.html.graph import build_graph, summarise, write_graph
 from assay.html.options import add_decisions_option, add_infer_options, option_files, options_from
 from assay.html.paths import PathGuard
@@ -69,19 +65,9 @@ def _checked_options(args: argparse.Namespace, *more_inputs: str) -> Options:
     return options_from(args, guard)
 
 
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Spare the command every search of the tree for garbage: a tenth of its time, to no end."""
-    atexit.register(gc.freeze)
-    with collector_paused():
-        yield
-        gc.freeze()
-        gc.unfreeze()  # The tree now counts as old, which the next collection passes over.
-
-
 def _infer(args: argparse.Namespace) -> int:
     try:
-        with _no_collecting():
+        with never_collected():
             options = _checked_options(args)
             structure = read_structure(args.report, options, report)
             write_graph(build_graph(structure), args.out)
@@ -105,7 +91,7 @@ def _review(args: argparse.Namespace) -> int:
 
     resumed = args.decisions is not None
     options = _checked_options(args, *([args.decisions] if resumed else []))
-    with _no_collecting():
+    with never_collected():
         structure = read_structure(args.report, options, report)
         decided = read_decisions(args.decisions, structure, report) if resumed else {}
         write_output(args.out, render_review(structure, options.compare, decided))

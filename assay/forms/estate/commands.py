@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from assay.core.commands import add_command, positive_int
 from assay.core.diagnostics import Diagnostic, report
+from assay.core.garbage import collector_slowed
 from assay.core.workers import default_jobs, process_pool
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from assay.core.commands import Commands
 
 KINDS = ("table", "column", "routine", "item", "global", "message", "module", "sequence")
@@ -53,13 +58,20 @@ def _name(text: str) -> str:
     return text
 
 
+@contextmanager
+def _workers(jobs: int | None) -> Iterator[Executor | None]:
+    """Evidence is many small objects, and collecting at the usual rate costs an eighth of a run."""
+    with collector_slowed(), process_pool(jobs or default_jobs()) as executor:
+        yield executor
+
+
 def _estate(args: argparse.Namespace) -> int:
     from assay.forms.estate.build import build_estate
     from assay.forms.estate.folders import remove_scratch
     from assay.forms.estate.printing import describe_estate
 
     try:
-        with process_pool(args.jobs or default_jobs()) as executor:
+        with _workers(args.jobs) as executor:
             result = build_estate(args.inputs, args.out, executor=executor, warn=report)
     except KeyboardInterrupt:
         remove_scratch(args.out)
@@ -72,7 +84,7 @@ def _uses(args: argparse.Namespace) -> int:
     from assay.forms.estate.printing import describe_uses, uses_json
     from assay.forms.estate.where_used import find_uses
 
-    with process_pool(args.jobs or default_jobs()) as executor:
+    with _workers(args.jobs) as executor:
         found = find_uses(args.name, args.inputs, kind=args.kind, executor=executor, warn=report)
     if found.failed:
         cause = f"the answer leaves out {', '.join(found.failed)}"

@@ -18,7 +18,7 @@ from assay.html.dom.nodes import (
     Span,
     Text,
 )
-from assay.html.dom.parser import collector_paused, parse, parse_bytes, read_document
+from assay.html.dom.parser import parse, parse_bytes, read_document
 from assay.html.dom.spans import Lines, SourceMap, attribute_spans
 from assay.html.dom.tokenizer import AttributeSpan
 
@@ -43,7 +43,6 @@ __all__ = [
     "apply_edits",
     "attribute_spans",
     "can_encode",
-    "collector_paused",
     "css_escape",
     "parse",
     "parse_bytes",

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from assay.core.diagnostics import StrPath, Warn, error, ignore
 from assay.core.files import MB, read_bytes
+from assay.core.garbage import collector_paused
 from assay.core.text import is_binary
 from assay.html.dom import in_table  # noqa: F401  Importing a mode fills its table of rules.
 from assay.html.dom.around_body import reach_body
@@ -79,18 +77,6 @@ def _is_other_xml(source: str) -> bool:
 
 def _is_json(source: str) -> bool:
     return bool(re.match(r'\s*(?:\[\s*)?\{\s*"', source)) and source.rstrip().endswith(("}", "]"))
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A tree is many objects and no garbage, so collecting while it grows only costs time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _build(source: str, file: str, data: bytes, encoding: Encoding) -> Document:

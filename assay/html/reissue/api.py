@@ -11,9 +11,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from assay.core.diagnostics import AssayError, StrPath, Warn, error, ignore
+from assay.core.garbage import collector_paused
 from assay.core.output import STDOUT, refuse_overwrite, write_output, write_outputs
 from assay.html.decisions import read_decisions
-from assay.html.dom import Document, collector_paused, parse, read_document
+from assay.html.dom import Document, parse, read_document
 from assay.html.literals import Detector
 from assay.html.options import make_options
 from assay.html.reissue import sheet
