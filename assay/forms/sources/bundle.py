@@ -154,7 +154,8 @@ class Bundle:
         if file.problem:
             raise AssayError(file.problem)
         try:
-            return read_bytes(os.path.join(self.root, file.path), MAX_SOURCE_BYTES)
+            path = os.path.join(self.root, os.fsdecode(file.raw_path) or file.path)
+            return read_bytes(path, MAX_SOURCE_BYTES)
         except AssayError as failure:
             raise AssayError(failure.diagnostics[0]._replace(file=file.path)) from failure
 

@@ -59,6 +59,7 @@ class SourceFile(Struct, frozen=True):
     sha256: str  # Empty if the file could not be read.
     is_copy: bool = False  # Its path marks it as a kept copy: `orders_old`, `backup/orders`.
     problem: Optional[Diagnostic] = None  # Why it cannot be read, if the inventory could tell.
+    raw_path: bytes = b""  # What the system calls it, if that is not text.
 
     @property
     def folder(self) -> str:

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from assay.core.diagnostics import StrPath, Warn, error, from_os_error
 from assay.core.files import MB, iter_files, relative_path
 from assay.core.output import SCRATCH_SUFFIX
+from assay.core.text import decode
 from assay.forms.sources.files import SourceFile
 from assay.forms.sources.names import looks_like_copy, stem_of
 from assay.forms.sources.recognition import HEAD_BYTES, is_our_output, recognise
@@ -39,13 +40,10 @@ def take_inventory(
                 continue
             if excluded and os.path.join(os.path.realpath(path), "").startswith(excluded):
                 continue
-            stored = relative_path(path, root)
-            if not _is_unicode(stored):
-                cause = "its name is not valid UTF-8, so it was not read"
-                warn(error(path, "bad-file-name", cause, "rename it").diagnostics[0])
-            elif stored not in files and (file := _describe(path, stored)):
-                files[stored] = file
-    return root, _mark_embedded_images([files[path] for path in sorted(files)])
+            relative = relative_path(path, root)
+            if relative not in files and (file := _describe(path, relative)):
+                files[relative] = file
+    return root, _mark_embedded_images(sorted(files.values(), key=lambda file: file.path))
 
 
 def _estate_finder(top: str) -> Callable[[str], bool]:
@@ -83,7 +81,10 @@ def _is_unicode(path: str) -> bool:
     return path.isascii() or not any("\ud800" <= letter <= "\udfff" for letter in path)
 
 
-def _describe(path: str, stored: str) -> SourceFile | None:
+def _describe(path: str, relative: str) -> SourceFile | None:
+    # An archive from Windows can leave names that are not in the system's encoding.
+    raw_path = b"" if _is_unicode(relative) else os.fsencode(relative)
+    stored = decode(raw_path).text if raw_path else relative
     head, size, sha256, problem = b"", 0, "", None
     try:
         with open(path, "rb") as file:
@@ -98,8 +99,9 @@ def _describe(path: str, stored: str) -> SourceFile | None:
         problem = from_os_error(failure, stored).diagnostics[0]
     role, media_type, name = recognise(stored, head)
     stem = stem_of(stored)
+    is_copy = looks_like_copy(stored)
     return SourceFile(
-        stored, role, name or stem, stem, media_type, size, sha256, looks_like_copy(stored), problem
+        stored, role, name or stem, stem, media_type, size, sha256, is_copy, problem, raw_path
     )
 
 

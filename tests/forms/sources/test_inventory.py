@@ -1,5 +1,6 @@
 import hashlib
 import os
+import sys
 
 import pytest
 
@@ -61,6 +62,14 @@ def test_every_file_is_listed_once_with_its_hash_but_outputs_are_not(tmp_path):
         ("readme", "other"),
     ]
     assert bundle.files[-1].sha256 == hashlib.sha256(b"x" * 70_000).hexdigest()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_in_a_windows_code_page_is_read(tmp_path):
+    bundle = bundle_of(tmp_path, {os.fsdecode(b"sch\xe9ma.sql"): "-- empty"})
+    assert [(file.path, bundle.text(file).text) for file in bundle.files] == [
+        ("schéma.sql", "-- empty")
+    ]
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs pipes and links")
