@@ -23,14 +23,13 @@ def make_plan(
     structure: Structure, options: Options, decisions: Mapping[int, str], warn: Warn
 ) -> Plan:
     survey = Survey(structure, decisions, options.compare)
-    root = structure.document.root
-    figures = (text for text, shaped in zip(survey.page.texts, survey.page.shaped) if shaped)
+    language = structure.document.root.attrs.get("lang", "")
     plan = Plan(
         template_id=structure.template_id,
         digest=sha256(structure.document.data).hexdigest(),
         entities=options.entities,
         period=_period(survey),
-        habits=habits_of(figures, root.attrs.get("lang", "")),
+        habits=habits_of((), language),
         bindings={},
         fields=[],
         resources=[],
@@ -40,8 +39,10 @@ def make_plan(
     )
     _Binder(survey, plan).bind()
     _warn_of_clashes(plan, structure.document.file, warn)
-    used = {slot.key for field in plan.fields for slot in slots(field.parts)}
-    shown = not used.isdisjoint([PERIOD, *plan.period.aliases])
+    used = [slot for field in plan.fields for slot in slots(field.parts)]
+    cells = (text for group in plan.groups for row in group.rows for text in row)
+    plan = plan._replace(habits=habits_of([*(slot.text for slot in used), *cells], language))
+    shown = any(slot.key in (PERIOD, *plan.period.aliases) for slot in used)
     return plan if shown or plan.period.source else plan._replace(period=Period(None, None, ()))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from assay.html.dom import Element
+from assay.html.dom import SVG, Element
 from assay.html.reissue.audit import Audit
 from assay.html.reissue.moments import moment
 from assay.html.reissue.plan import PERIOD, PERIOD_ATTRIBUTES, SOURCE_PERIOD, slots
@@ -14,7 +14,8 @@ def check_periods(audit: Audit) -> None:
     _check_spellings(audit)
     for old, new in zip(template.elements, audit.issue.partners):
         for name in PERIOD_ATTRIBUTES:
-            if new and name in old.attrs:
+            # A drawing from a file has only the attributes that the file gave it.
+            if new and name in old.attrs and (name in new.attrs or old.namespace != SVG):
                 check_stated_period(audit, old, new, name)
                 audit.old.attributes.add((old, name))
                 audit.new.attributes.add((new, name))

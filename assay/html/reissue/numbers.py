@@ -21,6 +21,7 @@ _SIGN = re.compile(rf"(?<!\w)(?:[-−+]|(?<!\s)–|[▲▼△↑↓]\s?)(?={_CUR
 _OPENING = re.compile(rf"\((?=\s?{_CURRENCY}$)")
 _CLOSING = re.compile(r"(\s?[^\s()]{0,4}\s?)\)")
 _TRAILING_MINUS = re.compile(r"-(?![\w-])")
+_IN_A_NAME = re.compile(r"[^\W\d]{4}$")  # Shorter words may be currencies: `Rs500`, `EUR12`.
 _UP, _DOWN = "▲↑", "▼↓"
 _EXACT = Context(prec=4 * MAX_DIGITS, rounding=ROUND_HALF_UP)
 
@@ -45,7 +46,7 @@ class Shape(NamedTuple):
     before: str
     digits: Digits
     after: str
-    sign: str  # `(` for parentheses, and `~` for a minus that follows.
+    sign: str  # `(` for parentheses, `(~` if the next cell closes them, `~` for a minus after.
 
     @property
     def negative(self) -> bool:
@@ -82,6 +83,8 @@ def shape_of(text: str, decimal: str) -> Shape | None:
     if not found or not digits or DIGITS.search(text, found.end()):
         return None
     before, after = text[: found.start()], text[found.end() :]
+    if _IN_A_NAME.search(before):
+        return None
     opening, closing = _OPENING.search(before), _CLOSING.match(after)
     if sign := _SIGN.search(before):
         return Shape(f"{before[: sign.start()]}\0{before[sign.end() :]}", digits, after, sign[0])
@@ -89,6 +92,8 @@ def shape_of(text: str, decimal: str) -> Shape | None:
     if opening and closing and not re.search(r"[^\W\dA-Z]\s?$", before[: opening.start()]):
         before = f"{before[: opening.start()]}\0{before[opening.end() :]}"
         return Shape(before, digits, f"{closing[1]}\0{after[closing.end() :]}", "(")
+    if opening and ")" not in after:
+        return Shape(f"{before[: opening.start()]}\0{before[opening.end() :]}", digits, after, "(~")
     trailing = bool(_TRAILING_MINUS.match(after))
     currency = re.search(r"(?:[A-Z]{0,3}[$£€¥₹₽₩₺]\s?)?$", before)
     at = currency.start() if currency else len(before)
@@ -102,10 +107,10 @@ def habits_of(texts: Iterable[str], language: str) -> Habits:
     brackets: Counter[bool] = Counter()
     usual = "," if re.match(_COMMA_LANGUAGES, language.lower()) else "."
     unsure = []
-    for text in set(texts):
+    for text in dict.fromkeys(texts):
         if not (shape := shape_of(text, usual)):
             continue
-        brackets.update([shape.sign == "("] if shape.negative else [])
+        brackets.update([shape.sign[0] == "("] if shape.negative else [])
         if any(map(is_ambiguous, DIGITS.findall(text))):
             unsure.append(shape.digits.decimal or shape.digits.group)
         elif shape.digits.decimal or shape.digits.group:

@@ -69,17 +69,18 @@ def _row_lines(
     if not isinstance(rows, list):
         yield group.key, context, "", reader.written(rows, "", Kind.ROWS)
         return
+    examples = _examples(group)
     for number, row in enumerate(rows):
         for at, key in keyed_columns(group):
             old = group.rows[number][at] if number < len(group.rows) else ""
             where = context_of(context, f"row {number + 1}", group.columns[at].heading or key)
-            new = reader.written(row[key], old or _example(group, at), Kind.TEXT)
+            new = reader.written(row[key], old if DIGITS.search(old) else examples[at], Kind.TEXT)
             yield cell_key(group.key, number, key), where, old, new
 
 
-def _example(group: Group, column: int) -> str:
-    texts = (row[column] for row in group.rows)
-    return next((text for text in texts if DIGITS.search(text)), "")
+def _examples(group: Group) -> list[str]:
+    """By column, an old text that shows how it writes numbers."""
+    return [next(filter(DIGITS.search, texts), "") for texts in zip(*group.rows)]
 
 
 def read_values_csv(path: StrPath, plan: Plan, warn: Warn) -> Values:
@@ -88,6 +89,7 @@ def read_values_csv(path: StrPath, plan: Plan, warn: Warn) -> Values:
     reader = _Cells(plan.habits, sheet.delimiter, file)
     known, groups = entries(plan), {group.key: group for group in plan.groups}
     spelled = {key.lower(): key for key in known}
+    examples = {group.key: _examples(group) for group in plan.groups}
     lines: dict[str, int] = {}
     values = Values({}, {}, [], file, lines)
     tables: dict[str, dict[int, dict[str, Value]]] = {}
@@ -103,7 +105,7 @@ def read_values_csv(path: StrPath, plan: Plan, warn: Warn) -> Values:
             cause = f"{key} is also on line {lines[key]}" if key else "this value has no key"
             reader.refuse(row.line, "repeated-key", cause, "give each value a key of its own")
         elif cell and cell[1] in groups and key not in known:
-            old = _old_cell(groups[cell[1]], int(cell[2]) - 1, cell[3])
+            old = _old_cell(groups[cell[1]], examples[cell[1]], int(cell[2]) - 1, cell[3])
             cells = tables.setdefault(cell[1], {}).setdefault(int(cell[2]), {})
             cells[cell[3]] = reader.value(row, key, *old)
         else:
@@ -118,13 +120,13 @@ def read_values_csv(path: StrPath, plan: Plan, warn: Warn) -> Values:
     return values
 
 
-def _old_cell(group: Group, number: int, key: str) -> tuple[str, str]:
+def _old_cell(group: Group, examples: list[str], number: int, key: str) -> tuple[str, str]:
     """The cell's old text, and one that shows the column's format."""
     at = next((at for at, name in keyed_columns(group) if name == key), None)
     if at is None:
         return "", ""
     old = group.rows[number][at] if 0 <= number < len(group.rows) else ""
-    return old, old if DIGITS.search(old) else _example(group, at)
+    return old, old if DIGITS.search(old) else examples[at]
 
 
 def read_rows_csv(path: str, group: Group, habits: Habits, warn: Warn) -> Rows:
@@ -143,7 +145,7 @@ def read_rows_csv(path: str, group: Group, habits: Habits, warn: Warn) -> Rows:
     if not sheet.rows:
         raise error(path, "missing-value", "there are no rows under the headings", "add them")
     reader = _Cells(habits, sheet.delimiter, path)
-    examples = {at: _example(group, at) for at in columns}
+    examples = _examples(group)
     rows = [
         {
             key: reader.value(Row(line, {"new": cells[names[at]]}), key, "", examples[at])
