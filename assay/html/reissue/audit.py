@@ -101,8 +101,6 @@ class Audit:
         self._found: dict[Finding, None] = {}
         self._lines = Lines(issue.document)
         self._ours, self._theirs = anchors(issue.template.document), anchors(issue.document)
-        elements = issue.template.document.elements
-        self.originals = {new: old for old, new in zip(elements, issue.partners) if new}
 
     def in_template(self, element: Element, code: str, cause: str, remedy: str) -> None:
         self._add(
@@ -114,7 +112,7 @@ class Audit:
         )
 
     def in_report(self, element: Element, code: str, cause: str, remedy: str) -> None:
-        original = self.originals.get(element)
+        original = self.issue.originals.get(element)
         anchor = self._ours[original.index] if original else self._theirs[element.index]
         self._add(anchor.selector, element, code, cause, remedy)
 

@@ -9,7 +9,7 @@ from assay.core.diagnostics import Diagnostic, Warn
 from assay.html.dom import Element
 from assay.html.reissue import resources
 from assay.html.reissue.fields import FieldFinder
-from assay.html.reissue.grouping import find_runs, group_name, make_group
+from assay.html.reissue.grouping import find_runs, group_name, list_key, make_group
 from assay.html.reissue.moments import same_moment
 from assay.html.reissue.naming import Keys, Name, Namer, shortened
 from assay.html.reissue.numbers import habits_of
@@ -75,7 +75,7 @@ class _Binder:
         self._survey = survey
         self._plan = plan
         self._namer = Namer(survey)
-        self._keys = Keys(survey.bind_keys.values())
+        self._keys = Keys([*survey.bind_keys.values(), *survey.list_keys.values()])
         self._finder = FieldFinder(
             survey, self._namer, self._keys, plan.period.label, plan.contexts
         )
@@ -86,7 +86,9 @@ class _Binder:
         in_rows: set[Element] = set()
         for element in survey.elements:
             if run := runs.get(element):
-                key = self._new_key(group_name(self._namer, run))
+                name, key = group_name(self._namer, run), list_key(survey, element)
+                key = key if key and key not in plan.contexts else self._new_key(name)
+                plan.contexts[key] = name.context
                 plan.groups.append(make_group(survey, self._namer, run, key))
                 in_rows.update(survey.elements[element.index : survey.page.ends[run[-1].index]])
             elif element not in in_rows and element not in survey.in_chart:

@@ -40,7 +40,7 @@ class OldFigureSearch:
             self._search_element(element, element in fresh)
 
     def _search_element(self, element: Element, supplied: bool) -> None:
-        cover, original = self._audit.new, self._audit.originals.get(element)
+        cover, original = self._audit.new, self._audit.issue.originals.get(element)
         text = cover.free_text(element) or inert_content(self._report, element)
         unchanged = original is not None and original.own_text == element.own_text
         holds_data = element in cover.elements and len(text) < _LIBRARY_CHARS

@@ -111,7 +111,7 @@ class FieldFinder:
     def _is_prose(self, line: Line, segments: list[Hole], values: list[Hole]) -> bool:
         survey = self._survey
         unbound = [hole.element for hole in values if hole.element not in survey.bind_keys]
-        if any(map(survey.is_regenerated, unbound)):
+        if any(map(survey.is_regenerated, unbound)) or any(self._claims(line, v) for v in values):
             return True
         doubts = [element for element in unbound if survey.classes[element.index] == NEEDS_REVIEW]
         if len(set(doubts)) < len(doubts):
@@ -119,7 +119,17 @@ class FieldFinder:
         others = sorted(set(segments).difference(values))
         words = [hole for hole in others if not survey.is_pinned(hole.element)]
         text = " ".join(line.text[hole.start : hole.end] for hole in words)
-        return len(doubts) < len(values) and (wording.is_sentence(text) or wording.is_finding(text))
+        return len(doubts) < len(values) and (
+            wording.is_sentence(text) or finding.tells_direction(text)
+        )
+
+    def _claims(self, line: Line, value: Hole) -> bool:
+        """Whether a text too short for a sentence still says which way its figure went."""
+        survey, element = self._survey, value.element
+        if element in survey.bind_keys or survey.classes[element.index] == NEEDS_REVIEW:
+            return False
+        text = line.text[value.start : value.end]
+        return survey.page.shaped[element.index] and finding.tells_direction(text)
 
     def _value_field(self, line: Line, number: int) -> Field:
         values = [hole for hole in self._segments(line) if self._holds_value(hole, line)]
@@ -166,7 +176,7 @@ class FieldFinder:
             element = value.element
             if element in survey.bind_keys:
                 holes.append(value)
-            elif survey.is_regenerated(element):
+            elif survey.is_regenerated(element) or self._claims(line, value):
                 holes += finding.literal_holes(survey, line.text, value)
             elif survey.classes[element.index] != NEEDS_REVIEW or element is not line.element:
                 holes += finding.value_holes(survey, line.text, value, self._period)

@@ -31,12 +31,29 @@ def find_runs(survey: Survey, namer: Namer) -> list[list[Element]]:
     runs = [run for table in survey.structure.tables for run in _table_runs(survey, namer, table)]
     taken = bytearray(len(survey.elements))
     found = []
-    for run in [*runs, *_item_runs(survey)]:
+    for run in [*_named_runs(survey), *runs, *_item_runs(survey)]:
         start, end = run[0].index, survey.page.ends[run[-1].index]
         if taken.find(1, start, end) < 0 and _can_repeat(survey, run):
             taken[start:end] = b"\1" * (end - start)
             found.append(run)
     return sorted(found, key=lambda run: run[0].index)
+
+
+def _named_runs(survey: Survey) -> Iterator[list[Element]]:
+    """The longest run of like rows in each table or list that has a `data-bind`."""
+    for holder in survey.list_keys:
+        bodies = [each for each in holder.elements if each.tag == "tbody"] or [holder]
+        rows = [row for body in bodies for row in body.elements]
+        if len(rows) > 1 and wording.is_total(survey.flow.whole(rows[-1]).text):
+            rows.pop()
+        runs = [list(run) for _, run in groupby(rows, lambda row: (row.parent, row_shape(row)))]
+        yield from sorted(runs, key=len)[-1:]
+
+
+def list_key(survey: Survey, row: Element) -> str | None:
+    """The `data-bind` of the row's list, table body or table."""
+    above = [row.parent, row.parent.parent if row.parent and row.tag == "tr" else None]
+    return next((survey.list_keys[each] for each in above if each in survey.list_keys), None)
 
 
 def _table_runs(survey: Survey, namer: Namer, table: Table) -> Iterator[list[Element]]:
@@ -125,7 +142,7 @@ def _can_repeat(survey: Survey, run: list[Element]) -> bool:
     in_order = all(a.end <= b.start for a, b in zip(run, run[1:]))
     return (
         in_order
-        and doubts * 2 <= len(worded)
+        and (doubts * 2 <= len(worded) or list_key(survey, run[0]) is not None)
         and all(cell.attrs.get("rowspan", "1") == "1" for row in run for cell in cells_of(row))
         and not any(row.implied for row in run)
         and not any(

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from assay.core.diagnostics import Diagnostic, Warn, error
 from assay.html.dom import Element
 from assay.html.reissue import resources
+from assay.html.reissue.audit import Cover
 from assay.html.reissue.holes import read_holes
 from assay.html.reissue.lines import Line
 from assay.html.reissue.moments import moment, respell
@@ -27,10 +29,14 @@ from assay.html.reissue.plan import (
     template_of,
     words_of,
 )
+from assay.html.reissue.rows import elements_in
 from assay.html.reissue.template import Issue
 from assay.html.reissue.values import Address, File, Value, Values, Word
 from assay.html.structure import NEEDS_REVIEW, Options, analyse
 from assay.html.structure.annotations import stated_period
+from assay.html.structure.page import CODE
+
+_MAX_NOTED = 20
 
 
 class Harvest(NamedTuple):
@@ -79,7 +85,23 @@ class _Harvester:
                 {key: row[at] or Word.EMPTY for at, key in keyed_columns(group)}
                 for row in texts_by_row
             ] or Word.EMPTY
+        self._note_unread()
         return self._found
+
+    def _note_unread(self) -> None:
+        """Text that differs where the plan has no key would otherwise be lost in silence."""
+        unread = list(_unread_texts(self._issue))
+        for element, text in unread[:_MAX_NOTED]:
+            cause = f"{shortened(text)!r} is not in the template, and no key can take it"
+            self._warn_at(element, cause)
+        if len(unread) > _MAX_NOTED:
+            self._warn_at(unread[_MAX_NOTED][0], f"nor can {len(unread) - _MAX_NOTED:,} more texts")
+
+    def _warn_at(self, element: Element, cause: str) -> None:
+        document, remedy = self._issue.document, "bind with --compare, or edit the template"
+        self._warn(
+            Diagnostic(document.file, document.line(element.start), "not-read", cause, remedy)
+        )
 
     def _read(self, field: Field) -> list[str] | None:
         line = self._issue.line(field)
@@ -167,6 +189,24 @@ class _Harvester:
         cause = f"it has nothing in the place of {anchor}, so {key} is left empty"
         remedy = "enter the value if there is one"
         self._warn(Diagnostic(self._issue.document.file, 0, "not-read", cause, remedy))
+
+
+def _unread_texts(issue: Issue) -> Iterator[tuple[Element, str]]:
+    template, ours, theirs = issue.template, Cover(), Cover()
+    for field, line in zip(template.plan.fields, template.lines):
+        if (field.wording or len(field.parts) == 1) and (other := issue.line(field)):
+            ours.add(line, field.attribute)
+            theirs.add(other, field.attribute)
+    rows = [row.element for each in issue.rows.values() for row in each]
+    files = filter(None, (issue.element(resource.node) for resource in template.plan.resources))
+    read = {each for whole in (*rows, *files) for each in elements_in(whole)}
+    slotted = (slot.node for field in template.plan.fields for slot in slots(field.wanted))
+    read.update(filter(None, map(issue.element, slotted)))
+    for element in issue.document.elements:
+        original = issue.originals.get(element)
+        text = "" if element in read or element.tag in CODE else theirs.free_text(element)
+        if text and (original is None or text != ours.free_text(original)):
+            yield element, text
 
 
 def _stretches(line: Line | None, element: Element | None) -> list[str]:

@@ -21,6 +21,7 @@ from assay.html.structure import NEEDS_REVIEW, wording
 
 _LABEL = re.compile(r"[^:：\d]{2,60}(?::\s+|：\s*)(?=\S)")
 _ADDRESS = re.compile(r"https?://\S+")
+_DIRECTION = re.compile(r"(?i)(?<![\w-])(?:up|down)(?: by| from| to)?(?: ?[-+$£€]{0,2}\d| ?$| on )")
 _CALENDAR_KINDS = ("date", "year", "known-entity")
 _MAX_CAPTION_CHARS = 200
 
@@ -42,13 +43,18 @@ def _at(literal: Literal, within: Hole) -> Hole:
     return Hole(within.start + literal.start, within.start + literal.end, within.element)
 
 
+def tells_direction(text: str) -> bool:
+    """Whether words such as `rose` or `up` could turn false when a figure beside them changes."""
+    return wording.is_finding(text) or bool(_DIRECTION.search(text))
+
+
 def value_holes(survey: Survey, text: str, within: Hole, period: str | None) -> list[Hole]:
     """The values in a stretch of text that is not prose."""
     part, index = text[within.start : within.end], within.element.index
     doubtful = survey.classes[index] == NEEDS_REVIEW
     if doubtful or len(part) > _MAX_CAPTION_CHARS or part == period:
         return [within]
-    if not wording.count_letters(part) or wording.is_finding(part):
+    if not wording.count_letters(part) or tells_direction(part):
         return [within]
     literals = survey.page.detector.literals(part)
     holes = [_at(literal, within) for literal in literals]

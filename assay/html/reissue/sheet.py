@@ -96,7 +96,8 @@ def read_values_csv(path: StrPath, plan: Plan, warn: Warn) -> Values:
     for row in sheet.rows:
         key = row.cells["key"].strip()
         key = key if key in known else spelled.get(key.lower(), key)
-        cell = _CELL_KEY.fullmatch(key.lower())
+        cell = _CELL_KEY.fullmatch(key)
+        table = spelled.get(cell[1].lower(), "") if cell else ""
         if key.lower() == ALLOW:
             values.allow.append(row.cells["new"].strip())
         elif not key and not row.cells["new"].strip():
@@ -104,10 +105,10 @@ def read_values_csv(path: StrPath, plan: Plan, warn: Warn) -> Values:
         elif not key or key in lines:
             cause = f"{key} is also on line {lines[key]}" if key else "this value has no key"
             reader.refuse(row.line, "repeated-key", cause, "give each value a key of its own")
-        elif cell and cell[1] in groups and key not in known:
-            old = _old_cell(groups[cell[1]], examples[cell[1]], int(cell[2]) - 1, cell[3])
-            cells = tables.setdefault(cell[1], {}).setdefault(int(cell[2]), {})
-            cells[cell[3]] = reader.value(row, key, *old)
+        elif cell and table in groups and key not in known:
+            old = _old_cell(groups[table], examples[table], int(cell[2]) - 1, cell[3].lower())
+            cells = tables.setdefault(table, {}).setdefault(int(cell[2]), {})
+            cells[cell[3].lower()] = reader.value(row, key, *old)
         else:
             kind, text, _ = known.get(key, (Kind.TEXT, "", ""))
             kind = Kind.WORDING if key == SOURCE_PERIOD else kind

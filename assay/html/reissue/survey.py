@@ -12,6 +12,7 @@ from assay.html.structure.comparison import changed_attributes
 from assay.html.structure.page import CODE
 from assay.html.structure.rules import CONSTRUCTION
 
+_LISTS = ("table", "tbody", "ul", "ol")  # A `data-bind` on one of these names its rows.
 _VERDICT_CLASS = re.compile(
     r"(?<![a-z])(?:up|down|pos|neg|positive|negative|gain|loss|increase|decrease|good|bad)(?![a-z])",
     re.IGNORECASE,
@@ -34,7 +35,9 @@ class Survey:
         self.classes = [decisions.get(i, v.rebind_class) for i, v in enumerate(structure.verdicts)]
         self.resources = {e for e in self.elements if self._is_resource(e)}
         self.in_chart = {e for e in self.elements if self.rules[e.index] == "chart-part"}
-        self.bind_keys = self._find_bind_keys()
+        keys = self._find_bind_keys()
+        self.list_keys = {e: key for e, key in keys.items() if e.tag in _LISTS}
+        self.bind_keys = {e: key for e, key in keys.items() if e.tag not in _LISTS}
 
     def node(self, element: Element) -> str:
         return self.structure.node_ids[element.index]

@@ -89,6 +89,8 @@ class Issue:
         for key, rows in template.rows.items():
             self._groups.setdefault(rows[0].element.parent, {})[rows[0].element] = key
         self.partners = align(template.document, document, self._pair_children)
+        pairs = zip(template.document.elements, self.partners)
+        self.originals = {new: old for old, new in pairs if new}
 
     def element(self, node: str) -> Element | None:
         return self.partners[self.template.elements[node].index]

@@ -72,8 +72,8 @@ def _check_frozen(audit: Audit) -> None:
         for cause in _differences(audit, old, new):
             audit.in_template(old, "frozen-changed", cause, _UNDO)
     for new in report.elements:
-        known = new in audit.originals or new in audit.new.elements
-        if not known and new.parent in audit.originals:
+        known = new in issue.originals or new in audit.new.elements
+        if not known and new.parent in issue.originals:
             audit.in_report(new, "structure-changed", f"this {new.tag} is new", _UNDO)
 
 

@@ -84,6 +84,21 @@ def test_values_from_another_issue_give_its_text(tmp_path, first, second):
     assert case.verify(values).failures == []
 
 
+def test_text_of_another_issue_that_no_key_takes_is_warned_of(tmp_path):
+    case = Case(tmp_path, "<p>Staff: 41<h2>Leeds</h2>")
+    other = case.write("b.html", "<p>Staff: 45<h2>York</h2><p>A new note")
+    case.write_values("v.json", other_issue=other)
+    assert [each.cause.split("'")[1] for each in case.warnings] == ["York", "A new note"]
+
+
+def test_a_data_bind_on_a_list_or_table_names_its_rows(tmp_path):
+    source = RANKING.replace("<table>", "<table data-bind=Top.Shops>")
+    case = Case(tmp_path, source + "<ul data-bind=notes><li>Calm</ul>")
+    assert list(case.rows) == ["Top.Shops", "notes"]
+    assert [len(rows) for rows in case.rows.values()] == [4, 1]
+    assert case.rebind(case.write_values("v.csv"), keep_unbound=True) == case.report.read_text()
+
+
 def test_an_unrelated_page_is_no_other_issue(tmp_path):
     case = Case(tmp_path, RANKING)
     with pytest.raises(AssayError, match="other-report"):

@@ -132,9 +132,13 @@ def test_prose_fails_until_it_is_rewritten_or_kept(case):
     assert case.verify().ok
 
 
-def test_words_around_a_data_bind_are_prose_too(tmp_path):
-    case = Case(tmp_path, "<p>Sales rose to <b data-bind=k>$5</b> this year.")
-    case.values["bindings"] = {"k": 4}
+@pytest.mark.parametrize(
+    "source",
+    ["<p>Sales rose to <b data-bind=k>$5</b> this year.", "<h2>Sales up 5%</h2>", "<p>Down <b>5"],
+)
+def test_a_direction_is_prose_however_short_or_annotated(tmp_path, source):
+    case = Case(tmp_path, source)
+    case.bindings.update({key: 4 for key, value in case.bindings.items() if isinstance(value, str)})
     case.rebind()
     assert codes(case.verify().failures) == ["stale-prose"]
 
