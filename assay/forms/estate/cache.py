@@ -15,11 +15,11 @@ from pathlib import Path
 import msgspec
 
 from assay import __version__
-from assay.core.diagnostics import StrPath
+from assay.core.diagnostics import StrPath, error
 from assay.core.files import relative_path
 from assay.forms.estate.folders import cache_folder, generated_files, write_if_changed
 from assay.forms.estate.links import file_name
-from assay.forms.estate.records import Outcome, Part
+from assay.forms.estate.records import Outcome, Part, Rendered
 from assay.forms.sources.bundle import Bundle
 from assay.forms.sources.files import Role, SourceFile
 from assay.forms.sources.names import without_copy_marks
@@ -49,8 +49,10 @@ def entry_path(out: Path, part: Part) -> Path:
 
 
 def save(out: Path, outcome: Outcome) -> None:
+    """Its pages are then let go, since they are large and `load_rendered` can fetch them."""
     content = msgspec.msgpack.encode(outcome)
     write_if_changed(entry_path(out, outcome.part), _seal(content) + content)
+    outcome.packed_rendered = b""
 
 
 def keep_only(out: Path, parts: Iterable[Part]) -> None:
@@ -67,12 +69,21 @@ def load(path: Path) -> Outcome | None:
     return msgspec.msgpack.decode(content, type=Outcome) if seal == _seal(content) else None
 
 
+def load_rendered(out: Path, part: Part) -> Rendered:
+    path = entry_path(out, part)
+    if (outcome := load(path)) is None:
+        cause = "this was changed during the run, or a worker has another release of assay"
+        raise error(path, "stale-estate", cause, "run again, with one release everywhere")
+    return outcome.rendered()
+
+
 def load_if_current(out: Path, part: Part, inputs: Inputs) -> Outcome | None:
     """The last outcome, unless it failed, or a source or the package has changed since."""
     outcome = load(entry_path(out, part))
     if outcome is None or outcome.problems:
         return None
     outcome.warnings = [each for each in outcome.warnings if each.code not in _SAID_ONCE]
+    outcome.packed_rendered = b""
     is_current = outcome.inputs_key == inputs.key(part, outcome.watched)
     documents = outcome.documents
     return outcome if is_current and hash_documents(out, documents) == documents else None

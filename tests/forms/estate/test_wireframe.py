@@ -5,8 +5,9 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assay.forms.estate.site.canvases import MAX_ROWS
 from assay.forms.estate.site.graph import components, lay_out
-from assay.forms.estate.site.wireframe import MAX_ROWS, draw_screens
+from assay.forms.estate.site.wireframe import draw_screens
 from tests.forms.sources.exports import form, module_of
 
 WINDOW = '<Window Name="W"/>'
@@ -53,7 +54,7 @@ def test_records_can_run_across(tmp_path):
 
 def test_a_prompt_is_attached_to_its_edge(tmp_path):
     prompt = 'Prompt="P" PromptAttachmentOffset="4" PromptAttachmentEdge="{}" PromptAlign="{}"'
-    ways = [("Start", "Center"), ("End", "Start"), ("Top", "Center"), ("Bottom", "End")]
+    ways = [("Start", "Center"), ("End", "Start"), ("Top", "Centro"), ("Bottom", "End")]
     texts = sheet(tmp_path, "".join(item(way[0], more=prompt.format(*way)) for way in ways)).texts
     assert [(text.x, text.y, text.across, text.down) for text in texts] == [
         (96, 55, 1, 0.5),
@@ -85,9 +86,15 @@ def test_canvases_lie_at_their_offsets_and_start_hidden_if_they_would_cover_item
     ]
 
 
+def test_an_item_whose_place_a_missing_parent_holds_is_not_drawn(tmp_path):
+    parent = 'ParentModule="GONE" ParentFilename="gone.olb" ParentName="P" ParentModuleType="25"'
+    items = item("A", more=parent) + f'<Item Name="LOST" CanvasName="C" {parent}/>'
+    assert [each.item for each in sheet(tmp_path, items).controls] == ["B.A"]
+
+
 def test_a_canvas_without_a_window_is_drawn_alone(tmp_path):
     (screen,) = screens(tmp_path, item("A"), '<Canvas Name="C"/>')
-    assert (screen.name, screen.has_window, screen.items) == ("C", False, 1)
+    assert (screen.name, screen.has_window, screen.items) == ("C", False, {"B.A"})
 
 
 @given(st.sets(st.tuples(st.sampled_from("ABCDEFGH"), st.sampled_from("ABCDEFGH")), max_size=14))

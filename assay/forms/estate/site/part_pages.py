@@ -42,12 +42,16 @@ def render_part(
     if part.kind != "form":
         return Rendered(list(_iter_shared_pages(outcome, units, view)), search)
     form = next(file for file in bundle.with_role("forms_xml") if file.path == part.path)
+    screens = draw_screens(bundle.module(form))
+    drawn = {key for screen in screens for key in screen.items}
+    placed = (item.key for item in evidence.module.items if item.placement_status != "hidden")
     body = render(
         "module",
         outcome=outcome,
         view=view,
         units=units,
-        screens=draw_screens(bundle.module(form)),
+        screens=screens,
+        undrawn=[key for key in placed if key not in drawn],
         screenshots=list(_iter_screenshots(evidence, bundle.root)),
     )
     page = Page(links.part_page(part), part.label, body)

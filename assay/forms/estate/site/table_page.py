@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from assay.forms.estate import links
+from assay.forms.estate.records import Page, Rendered
 from assay.forms.estate.site.rendering import render
 from assay.forms.estate.site.search import Entry, index_line
 from assay.forms.estate.site.source import plain_html
@@ -41,13 +42,13 @@ def _ddl_html(definition: Relation) -> str:
     return plain_html("\n\n".join(each.text for each in (definition, *changes)))
 
 
-def render_table(table: Table) -> tuple[str, str]:
-    """The page's body, and its line of the search index."""
+def render_table(table: Table) -> Rendered:
     uses = table.uses()
     columns = _columns(table, uses)
     statements = [use for use in uses if use.mention.kind == "table" or use.mention.locator.unit]
     body = render("table", table=table, columns=columns, uses=statements, ddl_html=_ddl_html)
-    return body, index_line(links.table_page(table.name), "", _iter_entries(table, columns))
+    page = Page(links.table_page(table.name), table.name, body)
+    return Rendered([page], index_line(page.path, "", _iter_entries(table, columns)))
 
 
 def _columns(table: Table, uses: list[TableUse]) -> list[_Column]:

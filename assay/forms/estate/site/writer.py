@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import NamedTuple, Union
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assay.core.page import asset, base_css, site_page
 from assay.core.workers import ordered_map
-from assay.forms.estate import links
 from assay.forms.estate.answers import Answers, ModuleEntry, SharedEntry
+from assay.forms.estate.cache import load_rendered
 from assay.forms.estate.folders import PAGE_FOLDERS, write_if_changed
 from assay.forms.estate.inventory import InventoryRow
-from assay.forms.estate.records import Outcome
+from assay.forms.estate.records import Outcome, Page, Part, Rendered
 from assay.forms.estate.site.answer_pages import SECTIONS, render_section
 from assay.forms.estate.site.connections import Connections, Homes, connections_by_form, homes_of
 from assay.forms.estate.site.rendering import render
@@ -39,16 +40,19 @@ _BATCHES = 24
 
 
 class _PartPages(Struct):
-    outcome: Outcome
+    part: Part
     connections: Connections | None
     entries: dict[str, SharedEntry]  # By page.
+
+
+_Subject = Union[_PartPages, Table, ModuleEntry]
 
 
 class _Batch(NamedTuple):
     out: str
     pages: frozenset[str]  # All that the site has.
     homes: Homes
-    subjects: list[Union[_PartPages, Table, ModuleEntry]]
+    subjects: list[_Subject]
 
 
 def write_site(
@@ -66,7 +70,7 @@ def write_site(
         + [page for outcome in outcomes for page in outcome.pages]
     )
     homes = homes_of(answers)
-    subjects = [*_iter_parts(outcomes, answers), *tables]
+    subjects: list[_Subject] = [*_iter_parts(outcomes, answers), *tables]
     count = min(_BATCHES, len(subjects))
     batches = [_Batch(os.path.abspath(out), pages, homes, subjects[n::count]) for n in range(count)]
     lines = [*estate_entries(answers), *ordered_map(_write_batch, batches, executor)]
@@ -75,7 +79,7 @@ def write_site(
     write_if_changed(out / "assets" / "site.js", '"use strict";\n' + _assets(_SCRIPTS))
     for section in reversed(SECTIONS):
         body = render_section(section, answers, inventory)
-        _write_page(out, section.page, section.title, body, section.name, pages)
+        _write_page(out, Page(section.page, section.title, body), section.name, pages)
     _remove_others(out, pages)
 
 
@@ -87,46 +91,46 @@ def _iter_parts(
     yield from (module for module in answers.modules if module.size is None)
     for outcome in (each for each in outcomes if each.summary):
         entries = {page: shared[page] for page in outcome.pages if page in shared}
-        brief = Outcome(outcome.part, packed_rendered=outcome.packed_rendered)
-        yield _PartPages(brief, connections.get(outcome.part.label), entries)
+        yield _PartPages(outcome.part, connections.get(outcome.part.label), entries)
 
 
 def _write_batch(batch: _Batch) -> str:
     """Write the pages of some subjects, and give their lines of the search index."""
     out, lines = Path(batch.out), []
     for subject in batch.subjects:
-        if isinstance(subject, Table):
-            body, line = render_table(subject)
-            lines.append(line)
-            pages = [(links.table_page(subject.name), subject.name, body, "tables")]
-        elif isinstance(subject, ModuleEntry):
-            pages = [(subject.link, subject.module, render("failed", module=subject), "modules")]
-        else:
-            rendered, is_form = subject.outcome.rendered(), subject.connections is not None
-            lines.append(rendered.search)
-            pages = []
-            for page in rendered.pages:
-                if is_form:
-                    part = render("connections", of=subject.connections, homes=batch.homes)
-                else:
-                    part = render("users", entry=subject.entries.get(page.path))
-                body = page.body.replace(_SLOT, part, 1)
-                pages.append((page.path, page.title, body, "modules" if is_form else "shared"))
-        for each in pages:
-            _write_page(out, *each, batch.pages)
+        rendered, section = _finished(subject, out, batch.homes)
+        lines.append(rendered.search)
+        for page in rendered.pages:
+            _write_page(out, page, section, batch.pages)
     return "".join(lines)
 
 
-def _write_page(
-    out: Path, path: str, title: str, body: str, section: str, pages: frozenset[str]
-) -> None:
+def _finished(subject: _Subject, out: Path, homes: Homes) -> tuple[Rendered, str]:
+    """A subject's pages, and the section of the site that they belong to."""
+    if isinstance(subject, Table):
+        return render_table(subject), "tables"
+    if isinstance(subject, ModuleEntry):
+        page = Page(subject.link, subject.module, render("failed", module=subject))
+        return Rendered([page]), "modules"
+    rendered, pages = load_rendered(out, subject.part), []
+    for page in rendered.pages:
+        if subject.connections:
+            filling = render("connections", of=subject.connections, homes=homes)
+        else:
+            filling = render("users", entry=subject.entries.get(page.path))
+        pages.append(replace(page, body=page.body.replace(_SLOT, filling, 1)))
+    return replace(rendered, pages=pages), "modules" if subject.connections else "shared"
+
+
+def _write_page(out: Path, page: Page, section: str, pages: frozenset[str]) -> None:
+    body = page.body
     if not pages.issuperset(_LINK.findall(body)):  # As when a library could not be read.
         body = _LINK.sub(lambda link: link[0] if link[1] in pages else "", body)
     before, _, after = _frame(section).partition(_SLOT)
-    text = site_page(f"{title} · Forms estate", _HEAD, before + body + after)
-    if "/" not in path:  # Users' text cannot match, since its quotation marks are escaped.
+    text = site_page(f"{page.title} · Forms estate", _HEAD, before + body + after)
+    if "/" not in page.path:  # Users' text cannot match, since its quotation marks are escaped.
         text = text.replace('href="../', 'href="').replace('src="../', 'src="')
-    write_if_changed(out / path, text)
+    write_if_changed(out / page.path, text)
 
 
 @cache
