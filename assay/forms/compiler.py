@@ -40,7 +40,9 @@ def compile_module(
         _require_evidence_path(evidence, paths)
         outputs.append(evidence)
     outputs = [o for o in outputs if not any(_holds(o, path) for path in paths)]
-    found, root = extract(paths, module, previous_evidence, outputs, warn)
+    found, root = extract(
+        paths, module, previous_evidence, outputs, warn, to_store=evidence is not None
+    )
     return publish(
         found,
         root,
