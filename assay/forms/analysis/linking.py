@@ -13,7 +13,7 @@ from assay.forms.analysis.database.audit import audit_columns
 from assay.forms.analysis.database.usage import delete_dependencies, table_uses
 from assay.forms.analysis.digests import Digests
 from assay.forms.analysis.form.blocks import SUBQUERY, read_blocks
-from assay.forms.analysis.form.declared import declared_rules, sequence_of
+from assay.forms.analysis.form.declared import declared_rules, note_refilled_lists, sequence_of
 from assay.forms.analysis.form.layout import lay_out
 from assay.forms.analysis.form.mappings import map_columns
 from assay.forms.analysis.form.objects import read_objects
@@ -119,6 +119,7 @@ def _complete_form(code: Code) -> None:
             block.tables = _tables([node.unit for node in nodes if node.unit.name == "SOURCE"])
     for group in study.module.record_groups:
         group.tables = _tables([code.program.entry[group.unit].unit] if group.unit else [])
+    note_refilled_lists(study, (call for unit in code.counted_units() for call in unit.builtins))
     changes = (change for unit in code.counted_units() for change in unit.property_changes)
     settle_permissions(study, (change for change in changes if code.counts(change.locator)))
 

@@ -241,6 +241,16 @@ def test_properties_declare_rules(form):
     assert (len(inserting.validations), len(inserting.defaults_and_derivations)) == (3, 3)
 
 
+def test_a_list_that_code_fills_is_not_said_to_offer_only_its_elements(form):
+    lists = [
+        item(name, element("ListItemElement", "x", Value=value), ItemType="List Item")
+        for name, value in (("BLANK", ""), ("KIND", "A"))
+    ]
+    evidence = form(block("B", *lists), button("POPULATE_LIST('kind', 'g');"))
+    effects = [rule.effect for rule in evidence.facts(Rule)]
+    assert effects == ["B.KIND offers 'A', until code changes the list."]
+
+
 def test_a_rule_in_a_trigger_that_nothing_fires_applies_during_nothing(form):
     evidence = form(
         trigger("WHENVALIDATEITEM", f"IF :a = 1 THEN MESSAGE('No'); {FAIL} END IF;"), ORD

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from assay.forms.analysis.code.model import Effect, Happening, Node
-from assay.forms.analysis.digests.records import Assign, Query
+from assay.forms.analysis.digests.records import Assign, Query, Transfer
 from assay.forms.analysis.form.names import variable_kind
 from assay.forms.analysis.study import Study
 
@@ -25,7 +25,7 @@ def changes_of(study: Study, node: Node, happening: Happening) -> list[Change]:
     if isinstance(happening, Assign):
         found = [(happening.bind, happening.source, ())]
     elif isinstance(happening, Query) and happening.transfers and happening.runs:
-        found = [(t.bind, t.source, t.tables) for t in happening.transfers if t.op == "select"]
+        found = [_selected(each) for each in happening.transfers if each.op == "select"]
     elif isinstance(happening, Effect) and happening.kind == "use" and happening.detail == "set":
         names = () if node.hands_over(happening) else (t.literal for t in happening.subject)
         value = " or ".join(
@@ -39,6 +39,12 @@ def changes_of(study: Study, node: Node, happening: Happening) -> list[Change]:
         for bind, source, tables in found
         if (target := _target(study, node, bind))
     ]
+
+
+def _selected(transfer: Transfer) -> tuple[str, str, tuple[str, ...]]:
+    if transfer.column and len(transfer.tables) == 1:
+        return transfer.bind, f"{transfer.tables[0]}.{transfer.column}", ()
+    return transfer.bind, transfer.source, transfer.tables
 
 
 def _target(study: Study, node: Node, bind: str) -> str:

@@ -240,7 +240,9 @@ def unresolved_call(
     for start, library in builtins.VENDOR_LIBRARIES if lacking is not None else ():
         if name.startswith(start):
             wanted = [export_name("library", library)]
-    action = f"Supply its source, which may be in {' or '.join(wanted)}."
+    is_listed = lacking is None or wanted != [causes.SCHEMA_DDL]
+    places = wanted if is_listed else [*wanted, "a library that the export does not list"]
+    action = f"Supply its source, which may be in {' or '.join(places)}."
     return unknown(causes.UNRESOLVED_CALL, at, wanted, name=name, action=action)
 
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from assay.forms.analysis.digests.wording import one_line
 from assay.forms.analysis.study import Study
-from assay.forms.evidence import Item, Operation, Rule, RuleKind, machine_key
+from assay.forms.evidence import BuiltinCall, Item, Operation, Rule, RuleKind, machine_key
 
 _DURING: dict[RuleKind, list[Operation]] = {
     "constraint": ["validate"],
     "default": ["insert"],
     "derivation": ["query", "validate"],
 }
+_REFILLING = ("POPULATE_LIST", "CLEAR_LIST", "ADD_LIST_ELEMENT", "DELETE_LIST_ELEMENT")
 _REFUSED = "Forms refuses the value."
 _CLOCKS = {
     "$$DATE$$": "today's date",
@@ -48,6 +49,15 @@ def declared_rules(study: Study) -> dict[str, list[Rule]]:
     return rules
 
 
+def note_refilled_lists(study: Study, calls: Iterable[BuiltinCall]) -> None:
+    """A list's declared elements say little once code replaces them."""
+    names = {call.target for call in calls if call.name in _REFILLING}
+    keys = {study.names.find("item", name) for name in names}
+    for rule in (rule for rules in study.declared.values() for rule in rules):
+        if rule.subject in keys and rule.association_basis.endswith("ListItemElement"):
+            rule.effect = f"{rule.effect[:-1]}, until code changes the list."
+
+
 def sequence_of(item: Item) -> str:
     """The sequence that gives an item its first value, if one does."""
     parts = item.properties.get("InitializeValue", "").strip().upper().split(".")
@@ -64,7 +74,7 @@ def _iter_limits(item: Item) -> Iterator[Declared]:
     if item.lov and properties.get("ValidateFromList", "").lower() == "true":
         yield "constraint", "ValidateFromList", f"{bind} is not in the LOV {item.lov}", _REFUSED
     is_free = properties.get("ListStyle", "").lower().startswith("combo")
-    if item.choices and item.item_type != "Check Box" and not is_free:
+    if any(c.value for c in item.choices) and item.item_type != "Check Box" and not is_free:
         values = ", ".join(dict.fromkeys(_quoted(choice.value) for choice in item.choices))
         name = "RadioButton" if item.item_type == "Radio Group" else "ListItemElement"
         yield "constraint", name, "", f"{item.key} offers {values}."

@@ -182,7 +182,7 @@ class Follower(BlockFollower):
             if not key:
                 ends.append(Cursor(()) if target is None else here)
                 if target:
-                    self._deed(frame, "tries to move to the unknown", target)
+                    self._deed(frame, "moves to", f"{target} (which does not exist)")
                 continue
             block, item = key.partition(".")[0], key if kind == "item" else ""
             ends.append(Cursor((block,), item))
