@@ -94,7 +94,14 @@ def test_the_text_is_every_message_of_every_node():
 
 def test_the_verdict_follows_the_messages_and_not_ok():
     assert interpret_isabelle_result({"ok": True, "nodes": []}).status == "gave_up"
-    assert interpret_isabelle_result(payload(PROVED) | {"ok": False}).status == "gave_up"
+    assert interpret_isabelle_result(payload(PROVED) | {"ok": False}).status == "theorem"
+
+
+@pytest.mark.parametrize("state", [{"canceled": True}, {"running": 1}, {"failed": 1}])
+def test_a_task_that_was_cut_short_proves_nothing(state):
+    source = {"nodes": [{"messages": [message(PROVED)], "status": state}]}
+    assert interpret_isabelle_result(source).status == "gave_up"
+    assert statuses(source, [("a", [1, 1])]) == [("a", "gave_up")]
 
 
 def test_lemmas_come_in_the_order_and_with_the_names_of_their_specs():
@@ -163,6 +170,40 @@ def test_a_lemma_that_cites_a_sorry_is_not_proved():
     source = payload(*(message(PROVED, line) for line in (1, 2, 3)))
     expected = [("a", "gave_up"), ("b", "gave_up"), ("c", "theorem")]
     assert statuses(source, lemma_specs(body)) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "proof", "expected"),
+    [
+        ("lemma a: False sorry", "by simp", "theorem"),
+        ("lemma a [simp]: True by simp", "by simp", "theorem"),
+        ("lemma a [simp]: False oops", "by simp", "theorem"),
+        ("lemma a [simp]: False sorry", "by simp", "gave_up"),
+        ("lemma [intro]: False sorry", "by blast", "gave_up"),
+        ("lemma a: False sorry declare a[simp]", "by simp", "gave_up"),
+        ("lemma a: False sorry lemmas c = a", "by (rule c)", "gave_up"),
+        ("lemma (in ring) a: False sorry", "by (rule ring.a)", "gave_up"),
+        ('lemma assumes h: P shows c: "Q" and d: "R" sorry', "by (rule d)", "gave_up"),
+        ('lemma assumes h: P shows c: "Q" sorry', "using h by simp", "theorem"),
+        ("instance nat :: field sorry", "by simp", "gave_up"),
+    ],
+)
+def test_a_lemma_that_may_rest_on_a_sorry_is_not_proved(first, proof, expected):
+    specs = lemma_specs(f"{first}\nlemma b: P {proof}")
+    assert statuses(payload(message(PROVED, 2)), specs)[-1] == ("b", expected)
+
+
+def test_a_lemma_that_cites_a_failed_one_is_not_proved():
+    specs = lemma_specs("lemma a: False by simp\nlemma b: P using a ..\nlemma c: True ..")
+    source = payload(FAILED, *(message(PROVED, line) for line in (1, 2, 3)))
+    assert statuses(source, specs) == [("a", "gave_up"), ("b", "gave_up"), ("c", "theorem")]
+
+
+@pytest.mark.parametrize(("fact", "expected"), [("cheat", "gave_up"), ("refl", "theorem")])
+def test_sledgehammer_may_find_a_proof_from_a_sorry(fact, expected):
+    specs = lemma_specs("lemma cheat: False sorry\nlemma b: P sledgehammer oops")
+    source = payload(message(FOUND, 2), message(f"e: Try this: using {fact} by blast (1 ms)", 2))
+    assert statuses(source, specs)[1] == ("b", expected)
 
 
 def test_lemma_specs_cover_each_goal_up_to_the_next():

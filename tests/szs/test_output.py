@@ -133,6 +133,8 @@ def test_status_lines_as_provers_print_them(line, problem):
         (["===== end of input =====", "THEOREM PROVED"], "unsatisfiable"),
         (['(error "unknown constant y")', "sat"], "input_error"),
         (["unsat", '(error "line 5 column 10: model is not available")'], "unsatisfiable"),
+        (["unsupported", "; asert line: 1 position: 30", "sat"], "input_error"),
+        (["unsupported", "; get-foo line: 1 position: 30", "sat"], "satisfiable"),
         (["sat", "(model", "  (define-fun a () Bool", "    unsat", "))"], "satisfiable"),
         (["cnf(a, plain, p('SZS status Theorem')).", "# SZS status GaveUp"], "gave_up"),
         (["% SZS output start Proof", "cnf(a,", "cvc5 interrupted by timeout."], "timeout"),
@@ -148,6 +150,35 @@ def test_status_lines_that_contradict_each_other_give_no_success(other):
     for lines in ([THEOREM, f"% SZS status {other} for a"], [f"% SZS status {other}", THEOREM]):
         result = interpret_result("\n".join(lines))
         assert (result.status, result.rule, result.line) == (None, "contradiction", 2)
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        ["% Status   : Theorem", THEOREM, "", "% More words.", "fof(goal, conjecture, p)."],
+        ["/* Last year:", THEOREM, "*/"],
+    ],
+)
+def test_the_comments_of_an_echoed_problem_claim_nothing(echo):
+    assert verdict(*echo) == "error:unrecognized_output"
+    assert verdict(*echo, "SPASS beiseite: Ran out of time.") == "timeout"
+    assert verdict(*echo, "% SZS status CounterSatisfiable") == "counter_satisfiable"
+
+
+def test_a_declared_status_above_a_real_one_hides_nothing():
+    assert verdict("% Status : Theorem", THEOREM, *PROOF) == "theorem"
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ("Proof found.", "theorem"),
+        ("Completion found.", "error:unrecognized_output"),
+        ("Ran out of time.", "error:unrecognized_output"),
+    ],
+)
+def test_a_success_from_before_the_prover_began_must_agree_with_it(ending, expected):
+    assert verdict(THEOREM, "SPASS V 3.9", f"SPASS beiseite: {ending}") == expected
 
 
 def test_a_failure_after_a_success_with_no_proof_leaves_it_in_doubt():

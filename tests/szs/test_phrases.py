@@ -37,6 +37,9 @@ input_error eprover: Unknown Option: --fast (Use -h for a list of valid options)
 input_error Unknown Option: --fast
 unsatisfiable SPASS beiseite: Proof found.
 satisfiable SPASS beiseite: Completion found.
+inappropriate Unsupported feature!
+inappropriate File mixes clauses and general first order formulas near line 1!
+input_error Parsing Error on line 3
 timeout SPASS beiseite: Ran out of time.
 forced SPASS beiseite: Ran out of time. SPASS was killed.
 resource_out SPASS beiseite: Maximal number of loops exceeded.
@@ -142,6 +145,9 @@ def test_every_row_with_a_verdict_is_tried():
         "% unsat",
         "% SZS status Theo",
         "no Refutation found.",
+        "expected SZS status Theorem, got nothing",
+        "failed to get SPASS beiseite: Proof found",
+        "SZS status Theorem | SZS status GaveUp",
     ],
 )
 def test_words_that_are_no_verdict(line):

@@ -32,8 +32,9 @@ def write(name, text, encoding="utf-8"):
         (f"tff(1, axiom, p(1.5)). {GOAL}{GOAL}", 2, "tff"),
         ("thf(conjecture, type, conjecture: $o).", 0, "thf"),
         ("fof('" + " " * 200_000, 0, "fof"),
+        (f"# E's comment\n{GOAL}\nfof(q, question, p).", 2, "fof"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_conjectures_and_language(text, conjectures, language):
     problem = read_problem(write("a.p", text), None)
@@ -63,11 +64,13 @@ def test_includes_nest_and_select():
     ("name", "text", "code", "line"),
     [
         ("a.p", "% header\n\ninclude('gone.ax').", "include-not-found", 3),
+        ("a.p", "\ninclude('a.ax', [goal, gaol]).", "include-not-found", 2),
         ("a.p", "include('a.p').", "include-loop", 0),
         ("a.mlw", "goal g: true", "not-a-problem", 0),
     ],
 )
 def test_faults(name, text, code, line):
+    write("a.ax", GOAL)
     fault = read_problem(write(name, text), None).fault
     assert (fault.code, fault.line) == (code, line)
 
@@ -99,6 +102,13 @@ def test_a_scripts_status_is_read_and_withheld():
     problem = read_problem(write("a.txt", text), None)
     assert (problem.language, problem.queries, problem.declared) == ("smt2", 1, "unsatisfiable")
     assert problem.prepared.decode() == text.replace("(set-info :status unsat)", "")
+
+
+def test_what_would_read_as_a_success_is_withheld():
+    tptp = read_problem(write("a.p", f"% kept\n% SZS status Theorem\n{GOAL}"), None)
+    assert tptp.prepared.decode() == f"% kept\n\n{GOAL}"
+    script = '(echo "kept")(echo "unsat")\n; SZS status Theorem\n(check-sat)'
+    assert read_problem(write("a.smt2", script), None).prepared == b'(echo "kept")\n\n(check-sat)'
 
 
 def test_axioms_and_other_files_are_not_problems():

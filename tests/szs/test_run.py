@@ -14,6 +14,7 @@ import pytest
 from assay.core.diagnostics import AssayError
 from assay.szs import run_provers
 from assay.szs.runner import batch as batch_module
+from assay.szs.runner import warden
 from assay.szs.runner.attempt import Limits
 from assay.szs.runner.process import KEPT_OUTPUT
 from tests.support import EXAMPLES, command_env, program
@@ -156,6 +157,25 @@ def test_the_verdict_uses_the_problem_and_keeps_the_provers_word(text, said, exp
     assert ("several-conjectures" in [each.code for each in warnings]) == (text == GOAL * 2)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("fof(1, axiom, p2('3 $a') | $false). fof(2, conjecture, q).", "counter_satisfiable"),
+        ("fof(a, plain, p). fof(c, conjecture, p).", "gave_up"),
+        ("fof(a, axiom, p). fof(c, negated_conjecture, ~p).", "gave_up"),
+        ("cnf(a, axiom, p). cnf(c, conjecture, p).", "gave_up"),
+        ("fof(a, axiom, p). fof(c, question, p).", "gave_up"),
+        ("fof(c, conjecture, 1 != 2).", "gave_up"),
+        ("fof(a, axiom, $distinct(a, b)). fof(c, conjecture, a != b).", "gave_up"),
+    ],
+)
+def test_spass_refutes_no_problem_that_it_misreads(text, expected):
+    program("SPASS")
+    Path("a.p").write_text(text)
+    [record] = run_provers("a.p", "spass").records
+    assert (record.status, record.prover_status) == (expected, "satisfiable")
+
+
 def test_a_liar_is_reported_loudly(assay):
     done = assay("szs", "run", "a.p", *configure({"honest": THEOREM, "liar": REFUTED}))
     words = "honest says theorem, but liar says counter_satisfiable"
@@ -244,6 +264,16 @@ def test_no_process_outlives_an_interrupted_batch(name):
     else:
         assert (process.returncode, living()) == (130, [])
     assert [each["prover"] for each in stored()] == ["quick"]
+
+
+@linux_only
+def test_the_warden_ends_the_process_group_where_there_is_no_proc():
+    as_macos = "import runpy, subprocess, sys; sys.platform = 'darwin'; del sys.argv[0]; "
+    code = as_macos + "runpy.run_path(sys.argv[0], run_name='__main__')"
+    command = [sys.executable, "-c", code, warden.__file__, "1", "0", *STAND_IN, "hangs", "a.p"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        report = json.loads(process.stderr.read())
+    assert (report["ended"], report["exit_code"], living()) == ("time", -signal.SIGKILL, [])
 
 
 def test_no_shell_reads_a_name():

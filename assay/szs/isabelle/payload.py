@@ -31,7 +31,7 @@ class Message(NamedTuple):
 class Payload(NamedTuple):
     messages: tuple[Message, ...] = ()  # Of every node, in order.
     errors: tuple[Message, ...] = ()  # Those that the payload lists and no node repeats.
-    ok: bool = True
+    cut_short: bool = False  # A proof may have been announced, and not yet checked.
     failure: str | None = None  # The server's words, if the task itself failed.
 
 
@@ -87,7 +87,11 @@ def _from_json(value: Mapping[str, object], file: str) -> Payload:
     listed = [_message(each)._replace(kind="error") for each in _objects(value, "errors", file)]
     known = set(messages)
     errors = tuple(each for each in listed if each not in known)
-    return Payload(tuple(messages), errors, value.get("ok") is not False)
+    explained = any(each.kind == "error" for each in messages + listed)
+    troubles = ("canceled", "running") if explained else ("canceled", "running", "failed")
+    states = [node["status"] for node in nodes if "status" in node]
+    cut_short = any(isinstance(each, Mapping) and any(map(each.get, troubles)) for each in states)
+    return Payload(tuple(messages), errors, cut_short)
 
 
 def _objects(holder: Mapping[str, object], key: str, file: str) -> list[Mapping[str, object]]:

@@ -10,6 +10,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 _GOAL_COMMANDS = ("lemma", "theorem", "corollary", "proposition", "schematic_goal")
 _NAME = r"(?:[\w']|\\<\^?\w{1,30}>)+"
@@ -18,6 +19,10 @@ _HEADING = re.compile(
     rf"""\s*(?:\(\s*in\s[^()]{{0,200}}\)\s*)?(?P<name>{_NAME}|"[^"\n]{{1,200}}")\s*"""
     r"(?:\[[^:]{0,2000}\]\s*)?:(?!:)"
 )
+_PROOF_START = re.compile(r"(?<![\w'])(?:by|proof|apply|using|unfolding|sorry|oops)(?![\w'])")
+_CONCLUSIONS = re.compile(r"(?<![\w'])shows(?![\w'])")
+_LABEL = re.compile(rf"(?<![\w'])({_NAME})\s*(?:\[[^:]{{0,2000}}\]\s*)?:(?!:)")
+_STATEMENT_READ = 4000  # Characters in which a goal's labels are sought.
 _COMMENT_SIGN = re.compile(r"\\<(?:comment|\^marker|\^cancel|\^latex)>|[―✐⌦]")
 _OPENER = re.compile(r'\(\*|\{\*|"|`|\\<open>|‹')
 # For each opener: what may follow inside it. Group 1 nests deeper, and group 2 closes.
@@ -42,6 +47,18 @@ class LemmaSpec:
     theory: str | None = field(default=None, compare=False, repr=False)
 
 
+class Part(NamedTuple):
+    """A lemma with the commands that follow it, or all that precedes the first lemma."""
+
+    lines: range
+    facts: frozenset[str] = frozenset()  # Its name, and those of its conclusions.
+    has_attributes: bool = False  # Such as `[simp]`.
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
 def lemma_specs(body: str) -> list[LemmaSpec]:
     """Each lemma, theorem and corollary, from its line to the line before the next one."""
     return Theory(body).lemmas
@@ -64,6 +81,11 @@ class Theory:
             LemmaSpec(self._name_at(command.end()), range(line, max(stop, line + 1)), text)
             for (command, line), stop in zip(goals, stops)
         ]
+        ends = [command.start() for command, _ in goals[1:]] + [len(self._code)]
+        self.parts = [Part(range(1, goals[0][1] if goals else stops[0]))] + [
+            self._part(lemma, command.end(), end)
+            for lemma, (command, _), end in zip(self.lemmas, goals, ends)
+        ]
 
     @property
     def name(self) -> str | None:
@@ -81,6 +103,12 @@ class Theory:
 
     def lines_with(self, words: frozenset[str]) -> list[int]:
         return [line for word, line in zip(self._words, self._lines) if word in words]
+
+    def _part(self, lemma: LemmaSpec, start: int, end: int) -> Part:
+        statement = _PROOF_START.split(self._code[start:end][:_STATEMENT_READ], maxsplit=1)[0]
+        conclusions = _CONCLUSIONS.split(statement)[-1]  # The labels of assumptions are local.
+        facts = frozenset(filter(None, [lemma.name, *_LABEL.findall(conclusions)]))
+        return Part(lemma.range, facts, "[" in statement)
 
     def _name_at(self, start: int) -> str | None:
         heading = _HEADING.match(self._code, start)

@@ -8,8 +8,9 @@ from typing import NamedTuple, Union
 
 from assay.core.diagnostics import error
 from assay.szs.isabelle import signals as signal
+from assay.szs.isabelle.doubt import SORRY, Doubts
 from assay.szs.isabelle.payload import Message, Payload, PayloadSource, read_payload
-from assay.szs.isabelle.theory import LemmaSpec, Theory
+from assay.szs.isabelle.theory import LemmaSpec, Theory, words_of
 from assay.szs.ontology import Status
 from assay.szs.result import INTERNAL_ERROR, Result
 
@@ -29,12 +30,11 @@ PRECEDENCE = (
 )
 _SEARCHES = frozenset({signal.CLOSING_PROOF, signal.PROOF_FOUND})
 _PROOFS = _SEARCHES | {signal.COMPLETED}
-_SORRY = frozenset({"sorry", "\\<proof>"})
 # After one of these, the goal that Sledgehammer sees may be only a step of the lemma.
 _STEPS = frozenset({"have", "hence", "show", "thus", "obtain", "subgoal"})
 _EVIDENCE_LENGTH = 300
 _UNFINISHED = "isabelle-unfinished"
-_WHY_UNFINISHED = "a proof is reported, but it rests on a sorry or leaves part of the goal open"
+_WHY_UNFINISHED = "a proof is reported, but it is unfinished or may rest on an unproved lemma"
 
 
 class LemmaResult(NamedTuple):
@@ -86,10 +86,9 @@ def whole_result(
     text = Theory(theory) if theory is not None else None
     messages = _messages(payload, file, text)
     everything = payload.messages + payload.errors
-    # Only `file` excuses an error, and not one with no place, or a failure that none explains.
+    # Only `file` excuses an error, and not one with no place.
     messages += [each for each in everything if each.kind == "error" and None in (file, each.file)]
-    unexplained = not payload.ok and all(each.kind != "error" for each in everything)
-    barred = _PROOFS if unexplained else frozenset()
+    barred = _PROOFS if payload.cut_short else frozenset()
     if text is not None:
         offset = int(text.name is None) if line_offset is None else line_offset
         barred |= _barred_overall(text, lemma_results(payload, text.lemmas, file, theory, offset))
@@ -103,14 +102,17 @@ def lemma_results(
         return [LemmaResult(spec.name, whole_result(payload, None, None, 0)) for spec in specs]
     theory = theory if theory is not None or not specs else specs[0].theory
     text = Theory(theory) if theory is not None else None
-    admitted = _admitted_names(text) if text else set()
     placed = [each for each in _messages(payload, file, text) if each.line is not None]
     placed.sort(key=lambda message: message.line or 0)
     lines = [(message.line or 0) - offset for message in placed]
+    error_lines = [line for line, message in zip(lines, placed) if message.kind == "error"]
+    doubts = Doubts(text, error_lines) if text else None
     results = []
     for spec in specs:
         bucket = placed[bisect_left(lines, spec.range.start) : bisect_left(lines, spec.range.stop)]
-        barred = _barred(text.words(spec.range), spec.name, admitted) if text else frozenset()
+        barred = _PROOFS if payload.cut_short else frozenset()
+        if text and doubts:
+            barred |= _barred(text.words(spec.range), spec.range.start, bucket, doubts)
         # The line is one of the generated theory, and would mislead about the caller's source.
         results.append(LemmaResult(spec.name, _decide(bucket, barred)._replace(line=None)))
     return results
@@ -142,29 +144,24 @@ def _decide(messages: Iterable[Message], barred: frozenset[str]) -> Result:
     return nothing._replace(evidence=_WHY_UNFINISHED, rule=_UNFINISHED) if first else nothing
 
 
-def _barred(words: frozenset[str], name: str | None, admitted: set[str]) -> frozenset[str]:
-    """The signals that prove nothing about a lemma with these words in its text."""
-    cites_sorry = any(word in admitted and word != name for word in words)
-    unfinished = words & _SORRY or "oops" in words or cites_sorry
-    barred = frozenset({signal.COMPLETED} if unfinished else ())
-    return barred | _SEARCHES if words & _STEPS or cites_sorry else barred
-
-
-def _admitted_names(text: Theory) -> set[str]:
-    """The lemmas that end in `sorry`, and those that cite one."""
-    names: set[str] = set()
-    for lemma in text.lemmas:
-        words = text.words(lemma.range)
-        if lemma.name and (words & _SORRY or not words.isdisjoint(names)):
-            names.add(lemma.name)
-    return names
+def _barred(
+    words: frozenset[str], line: int, messages: Iterable[Message], doubts: Doubts
+) -> frozenset[str]:
+    """The signals that prove nothing about the lemma on this line, with these words in its text."""
+    if doubts.may_rest_on_one(words, line):
+        return _PROOFS
+    barred = frozenset({signal.COMPLETED} if words & SORRY or "oops" in words else ())
+    suggestions = [each.text for each in messages if signal.CLOSING_PROOF in signal.signals(each)]
+    if words & _STEPS or doubts.may_rest_on_one(words_of(" ".join(suggestions)), line):
+        return barred | _SEARCHES
+    return barred
 
 
 def _barred_overall(text: Theory, results: Sequence[LemmaResult]) -> frozenset[str]:
     """A theory with a `sorry` is not proved, unless Sledgehammer found the missing proof."""
     proved = [spec for spec, each in zip(text.lemmas, results) if each.status == "theorem"]
     covered = {line for spec in proved for line in spec.range}
-    if not covered.issuperset(text.lines_with(_SORRY)):
+    if not covered.issuperset(text.lines_with(SORRY)):
         return _PROOFS
     withheld = any(each.result.rule == _UNFINISHED for each in results)
     return _PROOFS if withheld and not proved else frozenset()

@@ -25,7 +25,8 @@ _PREFIX = re.compile(rf"{SIGNS}(?:({STAMP}){SIGNS})?(?:{PROCESS}{SIGNS})*")
 
 _WORD = r"(?P<status>[A-Z][A-Za-z]{2,39})\b"
 _STATUS_LINE = (
-    rf"SZS [Ss]tatus:? +{_WORD}(?![-'\"?]| +(?!for\b|on\b|in\b|after\b)[a-z])(?P<rest>.*)"
+    rf"SZS [Ss]tatus:? +{_WORD}(?![-'\"?]| *\|| +(?!for\b|on\b|in\b|after\b)[a-z])"
+    r"(?P<rest>.*)"
 )
 _BLOCK_LINE = r"SZS output (?P<edge>start|begin|end)\b *(?P<form>[A-Za-z]*)(?P<rest>.*)"
 _TIMES = r"(?: - CPU = *(?P<seconds>\d{1,9}(?:\.\d{1,9})?)[^'\"]*)?"
@@ -37,6 +38,8 @@ _SUMMARY = (
 _SAYS = rf"(?P<prover>[\w.+-]{{1,99}}) says {_WORD}{_TIMES}\.?$"
 # A status line glued to a parallel slice's unfinished line, or to a row of progress dots.
 _GLUED = rf"(?:[^'\"(|]*{PROCESS}[^'\"|]*?|[\w ]*\.\.\.+ ?)(?=% SZS status )"
+# A sentence with one of these may only mention a Success.
+_DENIAL = r"(?i)(?<!\S)(?:no|not|never|cannot|expected|failed|if)\b[ :]"
 _BRACKETS = {"Started": Role.STARTED, "Ended": Role.ENDED}
 _DIALECT = {"Force": "Forced", "InstrOut": "ResourceOut"}  # LEO-II's and Vampire's.
 _BARE_WORDS = ("smt-", "princess-")  # In a comment, these are only words.
@@ -78,8 +81,12 @@ def read_line(raw: bytes) -> tuple[Reading, ...]:
 def read_fragment(line: str) -> tuple[Reading, ...]:
     """What a lone line claims before its first quote or bracket, unless it is a comment."""
     line = line.strip()
-    if line.startswith(("%", "#", ";")):
-        return ()
+    readings = () if line.startswith(("%", "#", ";")) else _read_anywhere(line)
+    denied = re.search(_DENIAL, line)
+    return tuple(each for each in readings if not (denied and each[1].is_success))
+
+
+def _read_anywhere(line: str) -> tuple[Reading, ...]:
     base = Result(evidence=line)
     plain = re.match(r"(?:[^'\"`(\[{|%]|(?<=\w)'(?=\w))*", line)
     reach = plain.end() if plain else 0
@@ -92,13 +99,9 @@ def read_fragment(line: str) -> tuple[Reading, ...]:
         # One word in the middle of a sentence is not an answer.
         if phrase.status and not (phrase.role is Role.ANSWER and phrase.tail.endswith("$")):
             found = re.search(re.escape(phrase.head) + phrase.tail, line)
-            if found and found.start() < reach and not _negated(line[: found.start()]):
+            if found and found.start() < reach:
                 return _reading(phrase.role, phrase.rule, base, found, phrase)
     return ()
-
-
-def _negated(before: str) -> bool:
-    return before.lower().endswith(("no ", "not "))
 
 
 def _read_szs(body: str, base: Result) -> tuple[Reading, ...]:

@@ -1,4 +1,4 @@
-"""Whether a line stands inside a formula, S-expression or quotation that spans several lines.
+"""Whether a line stands inside a formula, S-expression, quotation or an echoed problem's comment.
 
 Only brackets that open before the line and close after it count: a prover that is killed in the
 middle of a formula leaves one open for good, and the next run's verdict is still a verdict.
@@ -18,11 +18,15 @@ _LANGUAGES = (
     (rb".*\n\w+\(", _TPTP_TOKENS),
     (rb".*\n\(", rb'"[^"]*"|\|[^|]*\||[()]'),
 )
+_COMMENTS = rb"(?:%(?![^\n]*SZS output)[^\n]*\n|[ \t]*\n)*"
+_HEADER_TO_INPUT = rb"\n% Status *:[^\n]*\n" + _COMMENTS + rb"(?:fof|cnf|tff|thf|tcf|include)\("
 
 
 def enclosed_until(text: bytes, line_start: int, after: int) -> int:
     """Where the construct around a line ends, or 0. None is open at `after`, a line's start."""
     earliest = max(after - 1, line_start - REACH, 0)
+    if end := _comment_end(text, earliest, line_start):
+        return end
     if text.find(b"(", earliest, line_start) < 0 or text.find(b")", line_start) < 0:
         return 0
     for opener, tokens in _LANGUAGES:
@@ -31,6 +35,18 @@ def enclosed_until(text: bytes, line_start: int, after: int) -> int:
             if end > line_start:
                 return end
     return 0
+
+
+def _comment_end(text: bytes, earliest: int, line_start: int) -> int:
+    """The end of the block comment or TPTP problem header around a line, or 0."""
+    stop = line_start + REACH
+    if (opened := text.rfind(b"\n/*", earliest, line_start)) >= 0:
+        closed = text.find(b"*/", opened, stop)
+        if closed > line_start:
+            return closed
+    opened = text.rfind(b"\n% Status", earliest, line_start)
+    header = re.compile(_HEADER_TO_INPUT).match(text, opened, stop) if opened >= 0 else None
+    return header.end() if header and header.end() > line_start else 0
 
 
 def _close(text: bytes, start: int, stop: int, tokens: re.Pattern[bytes]) -> int:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 CRASH = "crash"  # In place of a status: the error `internal_error`.
 _PROVERS = (
     "alt-ergo", "cvc4", "cvc5", "darwin", "e", "iprover", "leo2", "mace4", "paradox", "princess",
-    "prover9", "spass", "twee", "vampire", "waldmeister", "why3",
+    "prover9", "spass", "twee", "vampire", "waldmeister", "why3", "z3",
 )  # fmt: skip
 
 
@@ -115,6 +115,8 @@ PHRASES = (
     Phrase("spass-not-dfg", Role.FAILURE, "input_error", "In file ", r".* at line \d+, ?column"),
     Phrase("spass-bad-line", Role.FAILURE, "input_error",
            "Line ", r"\d+: (?:Undefined|Free|Symbol)"),
+    Phrase("spass-unsupported", Role.FAILURE, "inappropriate", "Unsupported feature!"),
+    Phrase("spass-mixed", Role.FAILURE, "inappropriate", "File mixes clauses and general"),
     Phrase("spass-memory", Role.FAILURE, "memory_out", "Memory Error. "),
     Phrase("spass-report", Role.FAILURE, CRASH, "Please report this error"),
     Phrase("spass-crash", Role.FAILURE, CRASH, "SPASS is going to crash"),
@@ -134,6 +136,7 @@ PHRASES = (
     Phrase("vampire-inappropriate", Role.SLICE, "inappropriate", _REASON, "Inappropriate"),
     Phrase("vampire-unprovable", Role.FAILURE, "gave_up", "UNPROVABLE", r"\b"),
     Phrase("vampire-cannot-prove", Role.FAILURE, "gave_up", "CANNOT PROVE", r"\b"),
+    Phrase("vampire-syntax", Role.FAILURE, "input_error", "Parsing Error on line"),
     Phrase("vampire-signal", Role.FAILURE, "forced", "Aborted by signal ", "SIG(?:INT|TERM|HUP)"),
     Phrase("vampire-cpu-signal", Role.SLICE, "timeout", "Aborted by signal ", "SIGXCPU"),
     Phrase("vampire-crash", Role.SLICE, CRASH,
@@ -213,14 +216,17 @@ PHRASES = (
     Phrase("darwin-banner", Role.NOTE, None, "Darwin ", r"\d"),
     Phrase("iprover-banner", Role.NOTE, None, "---------------- iProver"),
 )
-# fmt: on
 
 # Phrases with no fixed first word. These patterns also pick lines out of the text, as bytes.
 SHAPES = (
     Phrase("vampire-strategy", Role.PORTFOLIO, None, "", r"(?:lrs|dis|ott|fmb|ins)[-+]\d+_"),
     Phrase("vampire-negated", Role.GOAL, None, "", r"\d+\. .*\[negated conjecture"),
     Phrase("ladr-goal", Role.GOAL, None, "", r"\d+ .*\[goal\]\."),
+    # Z3 passes over a command that it does not know, such as a misspelt `assert`.
+    Phrase("z3-unknown-command", Role.REJECTION, "input_error",
+           "", r"(?![gs]et-)[a-z][\w-]{0,40} line: \d+ position: \d"),
 )
+# fmt: on
 
 # In a one-line fragment, Alt-Ergo's and Why3's answers need no file or goal before the colon.
 FRAGMENTS = (

@@ -62,6 +62,8 @@ def decide(run: Run, phrases_first: bool = False) -> Result:
     stated, phrased = _from_status_lines(run), _from_phrases(run)
     if phrases_first and phrased:
         result = phrased
+    elif stated and phrased and _precedes_and_denies(stated, phrased, run):
+        result = _contradiction(stated, phrased)
     elif stated:
         result = _narrowed(stated, run)
     elif headers := run.all(Role.HEADER):
@@ -127,6 +129,16 @@ def _contradiction(one: Result, other: Result) -> Result:
     first, second = sorted((one, other), key=lambda result: result.line or 0)
     evidence = f"{second.evidence} (but line {first.line}: {first.evidence})"
     return Result(None, UNRECOGNIZED_OUTPUT, evidence, second.line, CONTRADICTION)
+
+
+def _precedes_and_denies(stated: Result, phrased: Result, run: Run) -> bool:
+    """Whether a Success was printed before the prover began, and the prover ends otherwise."""
+    if stated.status is None or stated.status.side is None:
+        return False
+    if phrased.status is not None and phrased.status.side == stated.status.side:
+        return False
+    last = run.all(Role.STATUS)[-1].line
+    return any(last < banner.line < (phrased.line or 0) for banner in run.all(Role.BANNER))
 
 
 def _narrowed(stated: Result, run: Run) -> Result:

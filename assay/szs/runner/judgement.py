@@ -66,7 +66,8 @@ def _as_posed(said: Result, problem: Problem, command: Sequence[str]) -> Result:
     assert said.status is not None
     if problem.fault:
         return _ours("input_error", problem.fault.code, problem.fault.cause)
-    if said.rule == "spass-completion" and any(map(_INCOMPLETE_SPASS.match, command)):
+    partial = problem.spass_misreads or any(map(_INCOMPLETE_SPASS.match, command))
+    if said.rule == "spass-completion" and partial:
         return said._replace(status=Status("gave_up"), rule="spass-incomplete")
     if problem.queries > 1:
         return said._replace(status=None, error=MULTIPLE_ANSWERS)

@@ -1,7 +1,8 @@
 """Finding problems, and reading from each what a prover's output does not show.
 
 Every prover is given the same text: UTF-8, with its includes written in. Provers differ over where
-they seek an include, and some ignore its selection of formulas.
+they seek an include, and some ignore its selection of formulas. A comment or `echo` that reads as a
+Success is left out, so that a prover cannot repeat it.
 """
 
 from __future__ import annotations
@@ -17,16 +18,27 @@ from assay.core.files import read_bytes
 from assay.core.text import decode, unix_newlines
 from assay.szs.classify import iter_inputs
 from assay.szs.ontology import Status
+from assay.szs.output.claims import read_line
+from assay.szs.output.scan import LINE_READ
 from assay.szs.runner import tptp
 from assay.szs.runner.provers import SMT_LIB, TPTP_LANGUAGES
 
 _SMT_EXTENSIONS = (".smt2", ".smt")
 _TPTP_EXTENSIONS = (".p", ".tptp", ".fof", ".tff", ".thf")
+_TPTP_COMMENT = re.compile(r"^[ \t]*[%#](?!.*\*/).*", re.MULTILINE)
 _SMT_TOKEN = re.compile(
-    r';[^\n]*|"[^"]*"?|\|[^|]*\|?|(?P<query>\(\s*check-sat)'
+    r'(?P<comment>;[^\n]*)|"[^"]*"?|\|[^|]*\|?|(?P<query>\(\s*check-sat)'
     r"|\(\s*set-info\s+:status\s+(?P<status>\w+)\s*\)"
+    r'|\(\s*echo\s+"(?P<echo>[^"]*)"\s*\)'
 )
 _SMT_STATUSES = {"sat": Status("satisfiable"), "unsat": Status("unsatisfiable")}
+_GOAL_ROLES = ("conjecture", "question")
+# SPASS passes over a formula of any other role in silence.
+_PREMISE_ROLES = ("axiom", "hypothesis", "definition", "assumption", "lemma", "theorem")
+_READ_BY_SPASS = {
+    "fof": (*_PREMISE_ROLES, "conjecture"),
+    "cnf": (*_PREMISE_ROLES, "negated_conjecture"),
+}
 
 
 class Problem(NamedTuple):
@@ -35,6 +47,7 @@ class Problem(NamedTuple):
     sha256: str | None = None
     prepared: bytes | None = None  # What provers are given, where that is not the file itself.
     conjectures: int | None = None  # Of TPTP.
+    spass_misreads: bool = False  # It would miss a formula, or what a symbol means.
     queries: int = 1  # Of SMT-LIB.
     declared: Status | None = None
     fault: Diagnostic | None = None
@@ -78,6 +91,11 @@ def read_problem(path: str, tptp_root: str | None) -> Problem:
     return problem._replace(sha256=digest, prepared=None if prepared == data else prepared)
 
 
+def _reads_as_success(text: str) -> bool:
+    lines = text.encode("utf-8", "replace").splitlines()
+    return any(says.is_success for line in lines for _, says in read_line(line[:LINE_READ]))
+
+
 def _is_smt(path: str, text: str) -> bool:
     if path.lower().endswith(_SMT_EXTENSIONS + _TPTP_EXTENSIONS):
         return path.lower().endswith(_SMT_EXTENSIONS)
@@ -93,6 +111,7 @@ def _smt(path: str, text: str) -> tuple[Problem, str]:
         queries += bool(token["query"])
         if token["status"]:
             declared.append(_SMT_STATUSES.get(token["status"]))
+        if token["status"] or _reads_as_success(token["comment"] or token["echo"] or ""):
             return "\n" * token[0].count("\n")
         return token[0]
 
@@ -112,8 +131,14 @@ def _tptp(path: str, text: str, root: str | None) -> tuple[Problem, str]:
     problem = Problem(
         path,
         max(languages, key=TPTP_LANGUAGES.index, default="fof"),
-        conjectures=sum(each.role == "conjecture" for each in statements),
+        conjectures=sum(each.role in _GOAL_ROLES for each in statements),
+        spass_misreads=any(
+            each.is_interpreted or each.role not in _READ_BY_SPASS.get(each.language, ())
+            for each in statements
+            if each.language
+        ),
         declared=tptp.declared_status(text),
-        fault=next(iter(expansion.missing), None),
+        fault=expansion.missing,
     )
-    return problem, "".join(each.text for each in statements)
+    posed = "".join(each.text for each in statements)
+    return problem, _TPTP_COMMENT.sub(lambda m: "" if _reads_as_success(m[0]) else m[0], posed)

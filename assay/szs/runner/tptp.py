@@ -19,7 +19,8 @@ MAX_PROBLEM = 512 * MB  # With its includes.
 MAX_INCLUDE_DEPTH = 50
 MAX_INCLUDES = 10_000
 
-_COMMENT = r"%[^\n]*|/\*.*?(?:\*/|\Z)"
+# E takes a line that starts with `#` as a comment, and writes such lines itself.
+_COMMENT = r"%[^\n]*|#(?<![^\n]#)[^\n]*|/\*.*?(?:\*/|\Z)"
 # A quotation ends with its line, so that one stray mark does not hide the rest of the file.
 _SINGLE = r"'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
 _DOUBLE = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
@@ -29,6 +30,7 @@ _NAME = rf"{_SINGLE}|[\w$+-]+"
 _FORMULA = re.compile(rf"\s*(cnf|fof|tff|tcf|thf|tpi)\s*\(\s*({_NAME})\s*,\s*([a-z_]+)")
 _INCLUDE = re.compile(r"\s*include\s*\(\s*'([^'\n]+)'\s*(?:,\s*\[([^\0]*)\]\s*)?(?:,\s*\*\s*)?\)")
 _DECLARED = re.compile(r"^%+[ \t]*Status[ \t]*:[ \t]*([A-Za-z]+)", re.MULTILINE)
+_INTERPRETED = re.compile(rf"{_SINGLE}?|(?<![\w$])(\d|\$(?!true\b|false\b))")
 _LANGUAGE = {"tcf": "tff", "tpi": "fof"}
 
 
@@ -37,6 +39,7 @@ class Statement(NamedTuple):
     language: str | None = None  # None for an include, and for what we cannot read.
     name: str | None = None
     role: str | None = None
+    is_interpreted: bool = False  # It has a number, or a defined symbol such as `$distinct`.
     include: str | None = None
     selection: frozenset[str] | None = None  # The only formulas that an include takes.
 
@@ -49,7 +52,7 @@ class Expansion:
         self._roots = roots
         self._above = _nearest_with_axioms(path) if fall_back else []
         self._size, self._includes = len(text), 0
-        self.missing: list[Diagnostic] = []
+        self.missing: Diagnostic | None = None  # The first include or formula that is not there.
         self.statements = list(self._expand([path], split_statements(text)))
 
     def _expand(self, chain: list[str], statements: Sequence[Statement]) -> Iterator[Statement]:
@@ -58,14 +61,26 @@ class Expansion:
                 yield statement
             elif found := self._find(statement.include, chain[-1]):
                 yield Statement(f"{statement.text[: _code_start(statement.text)]}\n")
+                wanted, seen = statement.selection or frozenset(), set()
                 for each in self._expand([*chain, found], self._load(found, chain)):
-                    if not statement.selection or each.name in statement.selection or not each.name:
+                    if not wanted or each.name in wanted or not each.name:
+                        seen.add(each.name)
                         yield each
                 yield Statement("\n")  # The included file may end in a comment.
+                if absent := sorted(name for name in wanted if name not in seen):
+                    cause = f"the include {statement.include!r} has no formula {absent[0]!r}"
+                    self._miss(chain[-1], statements, at, cause, "correct the name")
             else:
-                if not self.missing:
-                    self.missing.append(_not_found(chain[-1], statements[: at + 1]))
+                cause = f"the include {statement.include!r} was not found"
+                self._miss(chain[-1], statements, at, cause, "name its folder with --tptp-root")
                 yield statement
+
+    def _miss(
+        self, path: str, statements: Sequence[Statement], at: int, cause: str, remedy: str
+    ) -> None:
+        if self.missing is None:
+            line = 1 + sum(statement.text.count("\n") for statement in statements[: at + 1])
+            self.missing = Diagnostic(path, line, "include-not-found", cause, remedy)
 
     def _find(self, name: str, includer: str) -> str | None:
         folders = [*self._roots, os.path.dirname(includer), *self._above]
@@ -90,7 +105,7 @@ def split_statements(text: str) -> list[Statement]:
     start = done = 0
     code: list[str] = []
     for token in _TOKEN.finditer(text):
-        if token[0][0] in "%/":
+        if token[0][0] in "%#/":
             code.append(text[done : token.start()])
             done = token.end()
         elif token[0] == ".":
@@ -109,7 +124,8 @@ def declared_status(text: str) -> Status | None:
 
 def _statement(text: str, code: str) -> Statement:
     if found := _FORMULA.match(code):
-        return Statement(text, _LANGUAGE.get(found[1], found[1]), found[2].strip("'"), found[3])
+        language, name, role = _LANGUAGE.get(found[1], found[1]), found[2].strip("'"), found[3]
+        return Statement(text, language, name, role, any(_INTERPRETED.findall(code, found.end())))
     if found := _INCLUDE.match(code):
         names = frozenset(name.strip("'") for name in re.findall(_NAME, found[2] or ""))
         return Statement(text, include=found[1], selection=names or None)
@@ -135,9 +151,3 @@ def _nearest_with_axioms(path: str) -> list[str]:
         if os.path.isdir(os.path.join(folder, "Axioms")):
             return [folder]
     return []
-
-
-def _not_found(path: str, up_to: Sequence[Statement]) -> Diagnostic:
-    line = 1 + sum(statement.text.count("\n") for statement in up_to)
-    cause = f"the include {up_to[-1].include!r} was not found"
-    return Diagnostic(path, line, "include-not-found", cause, "name its folder with --tptp-root")
