@@ -30,6 +30,7 @@ def survey(outcomes: Sequence[Outcome]) -> tuple[Answers, Tables]:
     found, tables = _Gathered(outcomes), Tables(outcomes)
     reached: set[Shared] = set()
     for sighting in iter_sightings(outcomes, _crosses_modules, reached):
+        found.note_user(sighting)
         if sighting.mention.kind in ("table", "column"):
             tables.add(sighting)
         else:
@@ -99,6 +100,12 @@ class _Gathered:
         elif mention.action in ("attach", "use menu"):
             self._attached(mention).attached_by.append(place.module)
 
+    def note_user(self, sighting: Sighting) -> None:
+        """A database trigger is used without being called."""
+        at = sighting.mention.locator
+        if sighting.home.kind == "database" and (found := self._routines.get((at.path, at.unit))):
+            _note_use(found[0], sighting.user)
+
     def _is_new(self, *what: object) -> bool:
         is_new = what not in self._noted
         self._noted.add(what)
@@ -129,8 +136,7 @@ class _Gathered:
         elif found := self._routines.get((mention.target, mention.target_key)):
             entry, use = found
             use.callers += [place] * (is_new and not place.link.startswith(entry.link))
-            if user.kind == "form" and user.label not in entry.used_by[-1:]:
-                entry.used_by.append(user.label)
+            _note_use(entry, user)
 
     def _attached(self, mention: Mention) -> SharedEntry:
         kind = "library" if mention.action == "attach" else "menu"
@@ -138,6 +144,11 @@ class _Gathered:
             return self.shared[links.shared_page(mention.target)]
         absent = SharedEntry(mention.name, kind, "", "", mention.note.replace("_", " "))
         return self.shared.setdefault(f"{kind} {mention.name}", absent)
+
+
+def _note_use(entry: SharedEntry, user: Part) -> None:
+    if user.kind == "form" and user.label not in entry.used_by[-1:]:
+        entry.used_by.append(user.label)
 
 
 def _place(user: Part, home: Part, locator: Locator) -> Place:

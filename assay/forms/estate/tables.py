@@ -19,6 +19,8 @@ from assay.forms.plsql.ddl import records as ddl
 
 LETTERS = {
     "select": "R",
+    "read": "R",
+    "set": "U",
     "insert": "C",
     "update": "U",
     "delete": "D",

@@ -111,6 +111,12 @@ def test_each_kind_of_name_is_found(example_estate, name, kind, place):
     assert place in [f"{use.unit}:{use.line}" for use in uses]
 
 
+def test_a_database_trigger_uses_the_columns_of_its_row(example_estate):
+    (use,) = find_uses("rental.created_on", [example_estate]).uses
+    assert (use.module, use.action, use.note) == ("RENTALS", "set", ":NEW.CREATED_ON")
+    assert use.path[-1] == "DB:RENTAL_BIU"
+
+
 def test_a_name_outranks_the_messages_that_hold_it(example_estate):
     found = find_uses("client", [example_estate])
     messages = find_uses("client", [example_estate], kind="message").uses

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from assay.forms.estate.facts.columns import iter_loose_columns, iter_row_columns
 from assay.forms.estate.facts.lineage import Lineage
-from assay.forms.estate.facts.loose_columns import iter_loose_columns
 from assay.forms.estate.facts.reach import holder_of
 from assay.forms.estate.records import Kind, Mention
 from assay.forms.evidence import Call, Evidence, Item, Locator, Module, Read, Unit, Write
@@ -31,10 +31,13 @@ def iter_mentions(evidence: Evidence, own: list[Unit], lineage: Lineage) -> Iter
     }
     for mention in _iter_implicit(evidence):
         yield from lineage.follow(mention)
+    triggers = {f"DB:{each.qualified}": each for each in evidence.ddl.triggers}
     for unit in own:
         owner = _schema_of(unit)
         loose = iter_loose_columns(unit, owner, lineage.schema, lineage.digests)
-        for mention in (*_iter_sql(unit), *loose):
+        trigger = triggers.get(unit.key)
+        of_row = iter_row_columns(unit, trigger, lineage.digests) if trigger else ()
+        for mention in (*_iter_sql(unit), *loose, *of_row):
             yield from lineage.follow(mention, owner)
         yield from _iter_defined(unit, homes)
         for call in unit.calls:

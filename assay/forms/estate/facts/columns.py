@@ -1,8 +1,4 @@
-"""Columns that a statement names without saying of which of its tables, where no DDL tells.
-
-The evidence ties these to no table. Someone who is about to change a column must still see them,
-so each is listed under every table that could have it, as a use that is possible and no more.
-"""
+"""Uses of columns that the evidence does not list, and that someone changing one must see."""
 
 from __future__ import annotations
 
@@ -14,6 +10,7 @@ from assay.forms.analysis.digests.records import Query
 from assay.forms.estate.facts.reach import holder_of
 from assay.forms.estate.records import Mention
 from assay.forms.evidence import Locator, Unit
+from assay.forms.plsql.ddl.records import Trigger
 
 POSSIBLE = "may read"
 
@@ -21,6 +18,7 @@ POSSIBLE = "may read"
 def iter_loose_columns(
     unit: Unit, owner: str, schema: Schema, digests: Digests
 ) -> Iterator[Mention]:
+    """Those that a join names without their table, under each table that could have them."""
     if len(unit.reads) + len(unit.writes) < 2:
         return
     digest = digests.query(unit.text) if unit.kind == "query" else digests.code(unit.text)
@@ -37,6 +35,17 @@ def iter_loose_columns(
                 yield Mention(
                     "column", table, POSSIBLE, at, holder_of(at), (column.name,), note=note
                 )
+
+
+def iter_row_columns(unit: Unit, trigger: Trigger, digests: Digests) -> Iterator[Mention]:
+    """Those of `:NEW` and `:OLD` in a database trigger."""
+    for routine in digests.code(unit.text).routines if trigger.table else ():
+        for action, binds in (("read", routine.bind_reads), ("set", routine.bind_sets)):
+            for bind, line in binds:
+                row, _, name = bind.partition(".")
+                if row in (trigger.new, trigger.old) and name:
+                    at, table, note = _place(unit, line), trigger.table or "", f":{bind}"
+                    yield Mention("column", table, action, at, holder_of(at), (name,), note=note)
 
 
 def _place(unit: Unit, line: int) -> Locator:
