@@ -25,6 +25,7 @@ _FRONT_ENTRY = re.compile(r"([a-z0-9_]+):[ \t]*")
 # Unquoted, `NO` or `126` would not be a string. A JSON string is one in YAML too.
 _PLAIN_YAML = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null|[\d_.eE-]+)$)\w[\w.-]*", re.I)
 _RESTORE = "restore the marker, from version control if need be, and run again"
+_OTHER_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # Those of the quicker `str.splitlines`.
 
 
 class Region(NamedTuple):
@@ -60,7 +61,9 @@ def _checksum(text: str) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends, which are those of Markdown: LF, CRLF and CR."""
-    return io.StringIO(text, newline="").readlines()
+    if any(map(text.__contains__, _OTHER_LINE_ENDS)):
+        return io.StringIO(text, newline="").readlines()
+    return text.splitlines(keepends=True)
 
 
 class Document:

@@ -43,8 +43,10 @@ def one_line(value: str) -> str:
 
 def text(value: object) -> Markdown:
     """Any value as inline Markdown. None is nothing, and a list is its members with commas."""
+    if type(value) is Markdown:
+        return value
     if isinstance(value, str):
-        return value if isinstance(value, Markdown) else _escape(value)
+        return _escape(value)
     if isinstance(value, (list, tuple)):
         return join(value)
     return NOTHING if value is None else Markdown(value)
