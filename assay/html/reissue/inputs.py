@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 
-from assay.core.diagnostics import AssayError, Diagnostic, StrPath, Warn
+from assay.core.diagnostics import AssayError, Diagnostic, StrPath, Warn, error
 from assay.core.files import MB, read_bytes
 from assay.html.paths import PathGuard
 from assay.html.reissue import resources, sheet
@@ -84,6 +85,8 @@ class ValuesReader:
         return found
 
     def _path(self, values: Values, named: File) -> str:
+        if re.search("[\0\ud800-\udfff]", named.path):
+            raise error(values.file, "bad-value", f"{named.path!r} is no file's name", "correct it")
         path = os.path.join(os.path.dirname(values.file), named.path)
         check_within(self._root, path)
         self.paths.append(path)

@@ -158,6 +158,13 @@ def test_pictures_and_data_come_from_files(tmp_path, source, content, expected):
     assert case.verify().ok
 
 
+def test_a_name_that_no_file_can_have_is_refused(tmp_path):
+    case = Case(tmp_path, "<img data-bind=k src=a.png>")
+    case.bindings["k"] = {"file": "a\0.png"}
+    with pytest.raises(AssayError, match="bad-value"):
+        case.rebind()
+
+
 def test_every_lack_is_listed_and_nothing_is_written(tmp_path):
     source = "".join(f"<p id={key} data-bind={key}>1</p>" for key in "abc")
     case = Case(tmp_path, source + "<img data-bind=d src=x><img data-bind=e src=y>")
