@@ -118,7 +118,7 @@ class Bundle:
         """Raise the `AssayError` of a broken export, without the cost of reading a sound one."""
         if file.path not in self._sound and file.path not in self._modules:
             with self._remembering_failure(file):
-                if not is_well_formed(data := self._read(file)):
+                if not is_well_formed(data := self.read(file)):
                     read_module(file, data)
             self._sound.add(file.path)
 
@@ -126,7 +126,7 @@ class Bundle:
         """A library's or a script's text, or an `AssayError`."""
         if file.path not in self._texts:
             with self._remembering_failure(file):
-                self._texts[file.path] = read_script(file, self._read(file))
+                self._texts[file.path] = read_script(file, self.read(file))
         return self._texts[file.path]
 
     def problems(self) -> list[Diagnostic]:
@@ -150,7 +150,7 @@ class Bundle:
             self._failures[file.path] = failure
             raise
 
-    def _read(self, file: SourceFile) -> bytes:
+    def read(self, file: SourceFile) -> bytes:
         if file.problem:
             raise AssayError(file.problem)
         try:
@@ -162,7 +162,7 @@ class Bundle:
     def _open(self, file: SourceFile, met: dict[str, Module | None]) -> Module:
         """`met` holds the modules that one request has led to, with None for those still open."""
         with self._remembering_failure(file):
-            module = read_module(file, self._read(file))
+            module = read_module(file, self.read(file))
         homes: dict[tuple[ModuleKind, str], Module | None] = {}
 
         def find(parent: Parent) -> Module | None:
