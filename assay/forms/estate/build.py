@@ -49,6 +49,7 @@ def build_estate(
     folder = Path(out)
     folders.refuse_clashes(folder, inputs)
     bundle = open_bundle(inputs, folders.output_paths(folder), warn)
+    folders.refuse_sources_inside(folder, inputs, bundle)
     if not bundle.with_role("forms_xml"):
         select_form(bundle, None)  # It says what is here in place of a form.
     try:

@@ -14,14 +14,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assay.core.diagnostics import AssayError, StrPath, error
+from assay.core.files import relative_path
 from assay.core.output import SCRATCH_SUFFIX, write_output
 from assay.forms.estate.links import file_name
 from assay.forms.estate.records import Part
 from assay.forms.package.document import read_front_matter
 from assay.forms.package.folder import read_if_present
 from assay.forms.package.layout import FEATURES, MASTER
+from assay.forms.sources.bundle import Bundle
+from assay.forms.sources.inventory import ESTATE_CACHE
 
-CACHE = ".cache"
 ANSWERS = "estate.json"
 ANSWERS_FORMAT = "assay-estate/1"
 PAGE_FOLDERS = ("modules", "tables", "code", "answers")
@@ -29,7 +31,6 @@ _REPLACED = (
     *PAGE_FOLDERS,
     *("assets", "index.html", ANSWERS, "crud.csv", "fields.csv", "rules.csv", "sources.csv"),
 )
-_CLAIMED = "assay-estate"
 
 
 class Listed(Struct):
@@ -44,7 +45,7 @@ class _Listing(Struct):
 
 
 def cache_folder(out: Path) -> Path:
-    return out / CACHE / _CLAIMED
+    return out / ESTATE_CACHE
 
 
 def listed_forms(out: Path) -> list[Listed]:
@@ -58,7 +59,7 @@ def listed_forms(out: Path) -> list[Listed]:
 
 def output_paths(out: Path) -> list[Path]:
     """All that an estate writes in `out`."""
-    return [out / name for name in (*_REPLACED, FEATURES, CACHE)]
+    return [out / name for name in (*_REPLACED, FEATURES, ESTATE_CACHE)]
 
 
 def generated_files(out: Path) -> list[str]:
@@ -78,6 +79,17 @@ def refuse_clashes(out: Path, inputs: Sequence[StrPath]) -> None:
         for path in (out / name for name in _REPLACED if os.path.lexists(out / name)):
             cause = "the estate would replace this, and did not write it"
             raise error(path, "output-not-ours", cause, "move it, or choose another --out")
+
+
+def refuse_sources_inside(out: Path, inputs: Sequence[StrPath], bundle: Bundle) -> None:
+    """An estate's folder is passed over when it lies below an input, and they would go with it."""
+    prefix = f"{relative_path(out, bundle.root)}/"
+    inside = [f.path for f in bundle.files if f.path.startswith(prefix) and f.role != "other"]
+    if inside and not any(
+        Path(os.path.abspath(p)).is_relative_to(os.path.abspath(out)) for p in inputs
+    ):
+        cause = f"it holds sources, such as {inside[0]}"
+        raise error(out, "output-is-input", cause, "choose another folder for --out")
 
 
 def remove_scratch(out: StrPath) -> None:

@@ -23,19 +23,14 @@ class InventoryRow(NamedTuple):
 def list_inventory(bundle: Bundle, outcomes: Sequence[Outcome]) -> list[InventoryRow]:
     statuses: dict[str, str] = {}
     users: Counter[str] = Counter()
-    for outcome in (each for each in outcomes if each.summary):
-        assert outcome.summary is not None
-        statuses.update(outcome.summary.statuses)
-        if outcome.part.kind == "form":
-            users.update(outcome.summary.statuses.keys())
-    for outcome in outcomes:  # A file's own job has the last word on it.
-        own = outcome.summary.statuses if outcome.summary else {}
-        is_broken = outcome.summary is None and bool(
-            outcome.part.feature or outcome.part.kind != "form"
-        )
-        for path in outcome.part.paths:
-            if is_broken or path in own:
-                statuses[path] = own.get(path, "unparseable")
+    for outcome in outcomes:
+        part, read = outcome.part, outcome.summary.statuses if outcome.summary else {}
+        users.update(read.keys() if part.kind == "form" else ())
+        for path, status in read.items():
+            if path in part.paths or path not in statuses:  # A file's own job has the last word.
+                statuses[path] = status
+        if outcome.summary is None and (part.feature or part.kind != "form"):
+            statuses.update(dict.fromkeys(part.paths, "unparseable"))
     return [
         InventoryRow(
             f.path, f.role, statuses.get(f.path) or _unread(f), users[f.path], f.size, f.sha256

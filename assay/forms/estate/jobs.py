@@ -153,7 +153,7 @@ def _publish(evidence: Evidence, root: str, out: Path, outcome: Outcome) -> Evid
 
 
 def _watched(evidence: Evidence, file: SourceFile) -> tuple[str, ...]:
-    names = {file.name, file.stem}
+    names = {file.name, file.stem, f"{file.name}L"}  # Its own library, by a common convention.
     for source in evidence.sources:
         names |= {stem_of(source.relative_path), source.module_association}
     for unit in evidence.iter_units():

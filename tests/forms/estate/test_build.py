@@ -91,6 +91,7 @@ def test_a_run_that_finds_no_change_analyses_and_writes_nothing(source, out, mon
     [
         ({"lib.pld": LIBRARY + " -- again"}, ["A"]),
         (forms(B=trigger("BELL;")), ["B"]),
+        ({"bl.pld": LIBRARY}, ["B"]),
         (forms(C=""), ["C"]),
         ({"notes.txt": "Nothing to do with any form."}, []),
     ],
@@ -211,6 +212,7 @@ def test_a_package_that_compile_wrote_is_taken_up(assay, source, out):
     [
         ("in", "taken", "output-not-ours"),
         ("taken/tables", "taken", "output-is-input"),
+        (".", "in", "output-is-input"),
         ("taken", "out", "no-form"),
         ("nowhere", "out", "not-found"),
         ("in", "in/lib.pld", "not-a-folder"),

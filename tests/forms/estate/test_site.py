@@ -13,6 +13,10 @@ def test_every_link_of_the_example_resolves(example_estate):
     assert broken_links(example_estate) == []
 
 
+def test_a_forms_screenshot_is_held_in_its_page(example_estate):
+    assert b'<img src="data:image/png' in (example_estate / "modules/rentals.html").read_bytes()
+
+
 def test_a_link_to_nowhere_is_seen(tmp_path):
     page = '<p id="a"><a href="#a"></a><a href="#b"></a><a href="gone.html"></a>'
     write(tmp_path, {"index.html": page, "assets/search.js": ""})

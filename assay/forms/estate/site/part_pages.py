@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import base64
-import os
+from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from assay.core.diagnostics import AssayError
-from assay.core.files import MB, read_bytes
+from assay.core.files import MB
 from assay.forms.estate import links
 from assay.forms.estate.facts.lineage import Lineage
 from assay.forms.estate.facts.mentions import DEFINES
@@ -52,7 +51,7 @@ def render_part(
         units=units,
         screens=screens,
         undrawn=[key for key in placed if key not in drawn],
-        screenshots=list(_iter_screenshots(evidence, bundle.root)),
+        screenshots=list(_iter_screenshots(evidence, bundle)),
     )
     page = Page(links.part_page(part), part.label, body)
     return Rendered([page], search)
@@ -100,13 +99,12 @@ def _iter_shared_pages(outcome: Outcome, units: list[Unit], view: _View) -> Iter
         yield Page(path, title, body)
 
 
-def _iter_screenshots(evidence: Evidence, root: str) -> Iterator[tuple[Screenshot, str]]:
+def _iter_screenshots(evidence: Evidence, bundle: Bundle) -> Iterator[tuple[Screenshot, str]]:
     """Each with its picture as an address that holds it, so the site can be sent on its own."""
-    types = {source.relative_path: source.media_type for source in evidence.sources}
     for shot in evidence.module.screenshots:
+        file = next(each for each in bundle.with_role("screenshot") if each.path == shot.path)
         address = ""
-        if types.get(shot.path) in _SHOWN_IMAGES:
-            with suppress(AssayError):  # Too large to hold: it is listed by its path.
-                data = read_bytes(os.path.join(root, shot.path), _MAX_SCREENSHOT_BYTES)
-                address = f"data:{types[shot.path]};base64,{base64.b64encode(data).decode()}"
+        if file.media_type in _SHOWN_IMAGES and file.size <= _MAX_SCREENSHOT_BYTES:
+            with suppress(AssayError):  # Then it is listed by its path.
+                address = f"data:{file.media_type};base64,{b64encode(bundle.read(file)).decode()}"
         yield shot, address
