@@ -17,6 +17,7 @@ from assay.html.decisions import read_decisions
 from assay.html.dom import Document, parse, read_document
 from assay.html.literals import Detector
 from assay.html.options import make_options
+from assay.html.reading import read_structure
 from assay.html.reissue import sheet
 from assay.html.reissue.audit import Cover, Verification
 from assay.html.reissue.binding import make_plan
@@ -37,7 +38,7 @@ from assay.html.reissue.values import (
     values_json,
 )
 from assay.html.reissue.verification import unbound_figures, verify_issue
-from assay.html.structure import Options, analyse
+from assay.html.structure import Options
 from assay.html.structure.analysis import DEFAULT_THRESHOLD
 
 
@@ -88,7 +89,7 @@ def bind_with(
             output, filter(None, [report, decisions, options.compare and options.compare.file])
         )
     with collector_paused():
-        structure = analyse(read_document(report, warn), options)
+        structure = read_structure(report, options, warn)
         chosen = read_decisions(decisions, structure, warn) if decisions else {}
         plan = make_plan(structure, options, chosen, warn)
         text = _values_text(plan, current_values(plan), values)

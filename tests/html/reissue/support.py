@@ -4,7 +4,9 @@ import json
 from itertools import count
 
 from assay import html
-from assay.html.dom import Anchor, Comment, Resolver, Text, parse, read_document
+from assay.core.diagnostics import ignore
+from assay.html.dom import Anchor, Comment, Resolver, Text, parse
+from assay.html.dom.encoding import decode_page
 
 RANKING = """<h2>Shops</h2><table>
 <tr><th>Shop</th><th>Sales</th><th>Change</th></tr>
@@ -41,7 +43,7 @@ class Case:
 
     def rebind(self, values=None, **options):
         html.rebind(*self.files(values), self.out, warn=self.warnings.append, **options)
-        return read_document(self.out).source
+        return decode_page(self.out.read_bytes(), "", ignore)[0]
 
     def verify(self, values=None):
         return html.verify(*self.files(values), self.out)
