@@ -175,19 +175,8 @@ def holds(ours, theirs):
 
 def test_records_hold_the_fields_of_brinfo_s_own(assay, monkeypatch):
     monkeypatch.chdir(inputs("intervals")[0].parent)
-    run = assay(
-        *[
-            "traces",
-            "extract",
-            "--logs",
-            "runtime.ndjson",
-            "--meta",
-            "meta",
-            "--approx-match",
-            "--out",
-            "-",
-        ]
-    )
+    flags = ("--logs", "runtime.ndjson", "--meta", "meta", "--approx-match", "--out", "-")
+    run = assay("traces", "extract", *flags)
     pairs = zip(map(json.loads, run.stdout.splitlines()), labels("intervals", "peer-triples.*"))
     comparable = [(a, b) for a, b in pairs if a["cond_chains"] == b["cond_chains"]]
     assert len(comparable) == 39  # It compresses the loops of the other nine wrongly.

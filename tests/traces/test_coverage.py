@@ -57,6 +57,19 @@ def test_a_chain_says_how_it_was_reached(body, status, how, measure):
     assert [(w.how, w.test) for w in chain.witnesses] == [(how, "Suite.Works")]
 
 
+def test_recursion_through_a_loop_at_the_entry_earns_no_credit(measure):
+    head = (3, "LOOP", "i < n")
+    passes = [[(*head, False)], *([(*head, True), (*B, value)] for value in (False, True))]
+    chains = [([*steps, (6, "IF", "c", c)], "0") for steps in passes for c in (False, True)]
+    inner = cond("i < n", 0, kind="LOOP") + cond("c", 0, line=6)
+    outer = cond("i < n", 0, kind="LOOP") + cond("c", 1, line=6)
+    trail = outer + cond("i < n", kind="LOOP") + cond("b", line=4) + inner + outer + inner
+    events = (start(), check(), enter(), trail, leave(), end())
+    [function] = measure(*events, functions={"int f(int)": chains}).functions
+    assert [chain.meta_chain_id for chain in function.chains if chain.witnesses] == ["001"]
+    assert function.unmatched
+
+
 def test_code_that_runs_outside_any_test_counts(measure):
     coverage = measure(cond(call=None, test=None), start(), end())
     assert (coverage.totals.run_otherwise, "outside any test" in as_text(coverage)) == (1, True)

@@ -144,6 +144,24 @@ def test_a_return_in_a_later_pass_stands_beside_the_exact_match(match):
     assert match("f(1)", *passes[2:], functions={"int f(int)": chains}).focal.last_pass is None
 
 
+def test_loops_of_two_activations_are_not_joined_into_a_match(match):
+    head, stop, again = (3, "LOOP", "i < n"), (4, "IF", "stop"), (6, "IF", "again")
+    passes = [[(*head, False)], *([(*head, True), (*stop, value)] for value in (False, True))]
+    chains = [([*steps, (*again, value)], "0") for steps in passes for value in (False, True)]
+    outer = [(*head, 1), (*stop, 0), (*head, 1), (*stop, 1), (*again, 1)]
+    steps = [*outer, (*head, 0), (*again, 0)]
+    conds = [cond(text, val, line=line, kind=kind) for line, kind, text, val in steps]
+    focal = match("f(1)", *conds, functions={"int f(int)": chains}).focal
+    assert taken(focal) == []  # Compressed, it equals chain 002, which neither took.
+
+
+def test_a_pass_that_may_begin_with_an_unlogged_default_has_no_match(match):
+    case, default = (3, "CASE", "k == 0", True), (3, "DEFAULT", "k == 0", False)
+    chains = [([label, (5, "IF", "done", True)], "0") for label in (case, default)]
+    conds = (cond("k == 0", kind="CASE"), cond("done", 0, line=5), cond("done", line=5))
+    assert taken(match("f(1)", *conds, functions={"int f(int)": chains}).focal) == []
+
+
 def test_the_example_names_the_rules_that_it_needed():
     found = {
         call.call_expr: taken(triple.invocations[call.invocation_id].focal)

@@ -18,10 +18,11 @@ from assay.traces import extract, measure_coverage
 from assay.traces.coverage.formats import as_text
 from assay.traces.log.scanner import Scanner
 from assay.traces.triples import parts
+from assay.traces.triples.replay import Replayer
 from tests.support import run_assay
 from tests.traces.logs import LOG, META, TS, called, check, end, start, write_log
 
-LINES = LOG.read_bytes().splitlines(keepends=True) * 3  # The third run meets warm caches.
+LINES = LOG.read_bytes().splitlines(keepends=True) * 5  # The last runs meet warm caches.
 PIECES = [b"\n", b"\r\n", b'"', b'"}', b'"}\n', b"\\", b"\xff", b"\0", b"7", b",", b" ", b'{"ts":"']
 PIECES += [b'","x":"', b'"test_start"', b'"val":0', b'"macro":"GTEST_FATAL"', start(), LINES[3]]
 EDITS = ("drop", "repeat", "move", "cut", "insert", "replace", "tick", "respace")
@@ -74,7 +75,10 @@ def test_the_fast_reader_agrees_with_the_plain_one(changes):
     with tempfile.TemporaryDirectory() as folder:
         log = write_log(Path(folder), mutated(changes))
         fast = outcome(log)
-        with mock.patch.object(Scanner, "_scan_known", lambda self, block, at: at):
+        with (
+            mock.patch.object(Scanner, "_scan_known", lambda self, block, at: at),
+            mock.patch.object(Replayer, "scan", lambda self, scanner, block: scanner.scan(block)),
+        ):
             assert outcome(log) == fast
 
 

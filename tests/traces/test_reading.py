@@ -91,6 +91,7 @@ SAVED = {
     "BOM": lambda data: b"\xef\xbb\xbf" + data,
     "UTF-16": lambda data: data.decode().encode("utf-16"),
     "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
+    "CR": lambda data: data.replace(b"\n", b"\r"),
     "no last line end": bytes.rstrip,
     "blank lines at the end": lambda data: data + b"\n \n",
 }

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from assay.traces.chains.activations import Activation, Stack
 from assay.traces.chains.flow import Flow
 from assay.traces.chains.loops import compress
-from assay.traces.chains.meta import Function, Meta
+from assay.traces.chains.meta import Chain, Function, Meta
 from assay.traces.chains.walk import Taken, Walk
 from assay.traces.log.sites import CallSite, Cond, Trail
 
@@ -61,13 +61,29 @@ class Focuser:
             trail = list(filter(owned.__contains__, trail))
             compressed = compress(trail)
         exact = function.by_steps.get(tuple([cond.step for cond in compressed]))
-        may_return_late = len(compressed) < len(trail) and _may_end_in_a_loop(trail)
-        walked = []
-        if not exact or may_return_late:
-            walked = self._by_rules(function, trail, site.expr or "", finished)
+        expr, walked = site.expr or "", []
+        if not trail and not exact:
+            walked = Walk(self.flow(function)).end(finished)
+        elif not exact or self._may_mislead(function, trail, compressed, expr):
+            activations = _Activations(self.flow(function), trail, finished)
+            walked = self._by_rules(activations, expr)
+            if exact and activations.refute(exact, walked):
+                exact = None
         taken = [Taken(chain, frozenset()) for chain in exact] if exact else walked[:1]
         others = [one for one in walked if "last-pass" in one.rules and one.chain != taken[0].chain]
         return FocalMatch(function, tuple(taken), tuple(compressed), *others)
+
+    def _may_mislead(self, function: Function, trail: Trail, compressed: Trail, expr: str) -> bool:
+        """Whether compression may have dropped a return, or the start of another activation."""
+        if len(compressed) == len(trail):
+            return False
+        if _may_end_in_a_loop(trail) or called_names(expr).count(function.name) > 1:
+            return True
+        flow = self.flow(function)
+        exits = {cond.step for cond in set(trail) if cond.kind == "LOOP" and not cond.val}
+        after = {node for step in exits for node in flow.follows.get(step, ())}
+        past = {cond for cond in set(trail) if flow.read(cond)[0] in after}
+        return sum(map(past.__contains__, trail)) > sum(map(past.__contains__, compressed))
 
     def _focal(self, site: CallSite, logged: set[Cond]) -> Function | None:
         if site.target in self._meta.by_hash:
@@ -105,19 +121,12 @@ class Focuser:
         free = [f for f in found if f"::{called.name}(" not in f.signature]
         return scoped or free or found
 
-    def _by_rules(self, function: Function, own: Trail, expr: str, finished: bool) -> list[Taken]:
-        flow = self.flow(function)
-        if not own:
-            return Walk(flow).end(finished)
-        activations = _Outermost()
-        stack = Stack(flow, activations.add)
-        for cond in own:
-            stack.feed(cond)
-        stack.close(finished)
+    def _by_rules(self, activations: _Activations, expr: str) -> list[Taken]:
+        """The chains of the activation that the test's own call made, if that can be told."""
         first, last = activations.first, activations.last
         if first is None or last is None or activations.unmatched:
             return []
-        others = called_names(expr)
+        function, others = first.function, called_names(expr)
         if function.name in others:
             others.remove(function.name)
         rules = {"recursion"} if activations.nested else set()
@@ -134,16 +143,26 @@ class Focuser:
         return _with_rules(first, rules)
 
 
-class _Outermost:
+class _Activations:
     """Sums up the activations of one function, of which there may be millions."""
 
-    def __init__(self) -> None:
-        self.first: Activation | None = None
+    def __init__(self, flow: Flow, own: Trail, finished: bool) -> None:
+        self.first: Activation | None = None  # Of those that are not nested, as are the next two.
         self.last: Activation | None = None
         self.count = 0
         self.nested = self.unmatched = False
+        stack = Stack(flow, self._add)
+        for cond in own:
+            stack.feed(cond)
+        stack.close(finished)
 
-    def add(self, activation: Activation) -> None:
+    def refute(self, exact: list[Chain], walked: list[Taken]) -> bool:
+        """Whether an exact match only joins the loop of one activation to that of another."""
+        if self.first is None or self.count < 2 or self.unmatched:
+            return False
+        return (walked or self.first.taken)[0].chain not in exact
+
+    def _add(self, activation: Activation) -> None:
         self.unmatched = self.unmatched or not activation.taken
         if activation.nested:
             self.nested = True

@@ -142,10 +142,17 @@ class Walk:
             if self._after_loop is None:
                 self._note("headless-loop")
                 del self._first[visit.in_first :]
+                self.lost = self._may_have_begun_silently(visit, node)
             self._forget_from(visit)
             del self._latest[visit.in_latest :]
         self._step(cond, node, step)
         return True
+
+    def _may_have_begun_silently(self, visit: _Visit, node: str) -> bool:
+        """Whether the new pass may have come to `node` otherwise, by steps that log nothing."""
+        path = [START, *self._latest[: visit.in_latest]]
+        routes = (self.flow.route(step, {node}) for step in path[:-1])
+        return any(route and route[0].step != taken for route, taken in zip(routes, path[1:]))
 
     def _fall_through(self, visit: _Visit, step: Step) -> bool:
         """Pass a later label, if the code after it is the code that is due."""

@@ -63,20 +63,23 @@ class Tracer:
 
     def _attribute(self, site: CallSite, stretch: Stretch, focal: FocalMatch | None) -> list[Reach]:
         """Mark what the test's text accounts for: the focal function and calls in arguments."""
-        reaches = list(stretch.reaches)
         names = Counter(called_names(site.expr or ""))
+        if focal and stretch.starts[focal.function] > max(names[focal.function.name], 1):
+            stretch.recursive.add(focal.function)
+        reaches = stretch.certain()
         direct = [
             reach
             for reach in stretch.outermost
             if names[reach.function.name] == stretch.starts[reach.function]
             and len(self._meta.by_name.get(reach.function.name, ())) == 1
             and reach.position is not None
+            and reach in reaches
         ]
         if focal and (focal.taken or focal.own):
             function = focal.function
             if all(reach.function is not function for reach in direct):
                 direct += _reaches(function, focal.taken)
-                if not focal.taken:  # As in recursion through a loop: no activation is certain.
+                if not focal.taken:  # Then no activation of it is certain.
                     reaches = [reach for reach in reaches if reach.function is not function]
         called = {reach[:2] for reach in direct}
         indirect = [reach for reach in reaches if reach[:2] not in called]
@@ -109,7 +112,9 @@ class Stretch:
         self.reaches: dict[Reach, None] = {}  # A set that keeps its order.
         self.outermost: dict[Reach, None] = {}
         self.starts: Counter[Function] = Counter()  # Of outermost activations.
-        self._tangled: set[Function] = set()  # With activations that overlap or match nothing.
+        self.recursive: set[Function] = set()  # Seen to call themselves.
+        self._looped_to_entry: set[Function] = set()
+        self._unmatched: set[Function] = set()
 
     def feed(self, trail: Trail) -> None:
         for cond in trail:
@@ -129,24 +134,33 @@ class Stretch:
             stack.close(finished)
         self._stacks.clear()
 
-    def certain_on_threads(self) -> list[Reach]:
-        """Threads log with no id. Where they overlap, only a chain of one step is certain."""
+    def certain(self, on_threads: bool = False) -> list[Reach]:
+        """The reaches, with those that the log leaves in doubt as runs that matched nothing.
+
+        Where a loop goes back to the entry of a function that calls itself, a pass looks like a
+        call. Threads log with no id, so where they overlap only a chain of one step is certain.
+        """
+        looping = self.recursive & self._looped_to_entry
+        overlapping = self.recursive | self._unmatched if on_threads else set()
         certain: dict[Reach, None] = {}
         for reach in self.reaches:
             function, position = reach[:2]
             is_long = position is not None and len(function.chains[position].steps) > 1
-            certain[Reach(function, None) if is_long and function in self._tangled else reach] = (
-                None
-            )
+            in_doubt = function in looping or (is_long and function in overlapping)
+            certain[Reach(function, None) if in_doubt else reach] = None
         return list(certain)
 
     def _add(self, activation: Activation) -> None:
         function = activation.function
         reaches = dict.fromkeys(_reaches(function, tuple(activation.taken)))
         self.reaches.update(reaches)
-        if activation.nested or not activation.taken:
-            self._tangled.add(function)
-        if not activation.nested:
+        if not activation.taken:
+            self._unmatched.add(function)
+        if activation.looped_to_entry:
+            self._looped_to_entry.add(function)
+        if activation.nested:
+            self.recursive.add(function)
+        else:
             self.outermost.update(reaches)
             self.starts[function] += 1
 

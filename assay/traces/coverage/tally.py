@@ -98,9 +98,7 @@ class Tally:
             if stretch:
                 stretch.close()
                 way = Way("thread" if on_thread else "set_up", _outcome(test), *place)
-                self._credit(
-                    stretch.certain_on_threads() if on_thread else stretch.reaches, way, test
-                )
+                self._credit(stretch.certain(on_thread), way, test)
 
     def _credit(self, reaches: Iterable[Reach], way: Way, test: Test[CallReach] | None) -> None:
         for function, position, rules, direct in reaches:

@@ -27,7 +27,9 @@ def iter_log(log: str, warn: Warn, size: int = BLOCK_BYTES) -> Iterator[bytes]:
 def between_events(blocks: Iterable[bytes]) -> Iterator[bytes]:
     """Blocks of whole lines, cut anew so that none ends inside an event."""
     carried: list[bytes] = []
-    for block in blocks:
+    for number, block in enumerate(blocks):
+        if number == 0 and b"\n" not in block:  # It is the whole log, so CR alone ends its lines.
+            block = block.replace(b"\r", b"\n")
         cut = _last_test_start(block)
         if cut < 0:
             cut = _last_event_start(block)

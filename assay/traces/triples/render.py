@@ -57,6 +57,21 @@ class Batch:
         self.keys: list[bytes] = []  # What `unique` compares.
         self.summary = Summary()
 
+    def extend(self, later: Batch) -> None:
+        self.origins += [(len(self.pieces) + at, line, run) for at, line, run in later.origins]
+        self.pieces += later.pieces
+        self.keys += later.keys
+        self.summary.add(later.summary)
+
+    def count_test(self, test: Summary) -> None:
+        """Add the counts that a `Renderer` keeps, in a fraction of the time of `Summary.add`."""
+        summary = self.summary
+        summary.tests += test.tests
+        summary.assertions += test.assertions
+        summary.calls += test.calls
+        summary.matched += test.matched
+        summary.loose_conditions += test.loose_conditions
+
     def join(self, log: bytes, lines_before: int = 0, runs: Sequence[int] | None = None) -> bytes:
         """The JSON lines. `runs` translates the numbers that a worker gave its tests."""
         pieces = self.pieces
@@ -74,11 +89,16 @@ class Renderer:
         self._focuser = Focuser(meta)
         self._by_trail: Cache[tuple[object, ...], Rendered] = Cache(8)
         self._by_chain: Cache[tuple[object, ...], Rendered] = Cache(10)
-        self._batch = Batch()
+        self.batch = Batch()
+
+    @property
+    def selects_by_time(self) -> bool:
+        selection = self._options.selection
+        return selection is not None and (selection.since, selection.until) != (None, None)
 
     def take_batch(self) -> Batch:
         """The records made since the last time."""
-        batch, self._batch = self._batch, Batch()
+        batch, self.batch = self.batch, Batch()
         return batch
 
     def read_call(self, site: CallSite, trail: Trail, finished: bool) -> Rendered:
@@ -93,7 +113,7 @@ class Renderer:
         return rendered
 
     def take_windows(self, windows: list[Window[Rendered]]) -> None:
-        selection, batch = self._options.selection, self._batch
+        selection, batch = self._options.selection, self.batch
         if selection:
             windows = [
                 w
@@ -106,7 +126,7 @@ class Renderer:
         summary.assertions += len(windows)
         for window in windows:
             test = window.test
-            number = b"null" if window.assert_id is None else b"%d" % window.assert_id
+            number = b":null" if window.assert_id is None else b":%d" % window.assert_id
             pieces += (test.site.json, number, window.site.json)
             inferred = _add_calls(pieces, summary, window.prefix, window.oracle)
             pieces.append(_ENDINGS[inferred, window.outcome])
@@ -119,10 +139,10 @@ class Renderer:
 
     def take_test(self, test: Test[Rendered]) -> None:
         selection = self._options.selection
-        self._batch.summary.tests += selection is None or selection.wants_test(test.site)
+        self.batch.summary.tests += selection is None or selection.wants_test(test.site)
 
     def take_loose(self, test: Test[Rendered] | None, trail: Trail, on_thread: bool) -> None:
-        self._batch.summary.loose_conditions += len(trail)
+        self.batch.summary.loose_conditions += len(trail)
 
     def _read_call(self, site: CallSite, trail: Trail, finished: bool) -> Rendered:
         chain = compress(trail)
