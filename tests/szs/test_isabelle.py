@@ -165,6 +165,21 @@ def test_an_error_in_an_imported_theory_cancels_the_whole_unless_filtered_out():
     assert interpret_isabelle_result(source, theory=theory, file="/T.thy").status == "theorem"
 
 
+def test_a_silent_theory_borrows_no_proof_from_an_import():
+    theory = "theory T imports Base begin lemma a: P using b by simp end"
+    source = payload(message(PROVED, file="/work/Base.thy"))
+    source["nodes"].append({"node_name": "/work/T.thy", "messages": []})
+    assert interpret_isabelle_result(source, theory=theory).status == "gave_up"
+    assert statuses(source, lemma_specs(theory)) == [("a", "gave_up")]
+
+
+def test_a_theory_that_the_payload_lacks_is_warned_of(assay, tmp_path):
+    (tmp_path / "p.json").write_text(json.dumps(payload(PROVED)))
+    (tmp_path / "U.thy").write_text("theory U imports Main begin end")
+    done = assay("szs", "isabelle", tmp_path / "p.json", "--theory", tmp_path / "U.thy")
+    assert "[other-theory]" in done.stderr
+
+
 def test_a_lemma_that_cites_a_sorry_is_not_proved():
     body = "lemma a: False sorry\nlemma b: P using a by simp\nlemma c: True by simp"
     source = payload(*(message(PROVED, line) for line in (1, 2, 3)))

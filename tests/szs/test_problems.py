@@ -111,6 +111,12 @@ def test_what_would_read_as_a_success_is_withheld():
     assert read_problem(write("a.smt2", script), None).prepared == b'(echo "kept")\n\n(check-sat)'
 
 
+def test_a_symbol_is_given_in_one_spelling():
+    text = "fof(a, axiom, 'p'('q', 'fof', \"'p'\")). fof(c, conjecture, p('P'))."
+    prepared = read_problem(write("a.p", text), None).prepared
+    assert prepared.decode() == text.replace("'p'(", "p(")
+
+
 def test_axioms_and_other_files_are_not_problems():
     for name in ("a.p", "B.SMT2", "c.ax", "notes.txt"):
         write(f"all/{name}", GOAL)

@@ -53,6 +53,9 @@ def _read(path: str, theory: str | None, args: argparse.Namespace) -> Reading:
     payload = read_payload(_contents(path), path)
     _warn_of_no_messages(path, payload, args.file)
     text = Theory(theory) if theory is not None else None
+    if text and text.name and payload.files and not payload.covers(f"/{text.name}.thy"):
+        cause = f"it has no theory {text.name}, so its messages may belong to other lemmas"
+        report(Diagnostic(path, 0, "other-theory", cause, "check --theory"))
     specs = [LemmaSpec(*each) for each in args.lemma] or (text.lemmas if text else [])
     offset = args.line_offset
     if offset is None:

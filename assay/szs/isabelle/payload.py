@@ -23,9 +23,7 @@ class Message(NamedTuple):
     line: int | None
 
     def is_from(self, suffix: str) -> bool:
-        """Isabelle may name a file with no folder, and that still ends in `/Name.thy`."""
-        path = "/" + (self.file or "").replace("\\", "/")
-        return self.file is not None and path.endswith(suffix.replace("\\", "/"))
+        return self.file is not None and _ends_in(self.file, suffix)
 
 
 class Payload(NamedTuple):
@@ -33,6 +31,15 @@ class Payload(NamedTuple):
     errors: tuple[Message, ...] = ()  # Those that the payload lists and no node repeats.
     cut_short: bool = False  # A proof may have been announced, and not yet checked.
     failure: str | None = None  # The server's words, if the task itself failed.
+    files: frozenset[str] = frozenset()  # Those of its nodes and messages.
+
+    def covers(self, suffix: str) -> bool:
+        return any(_ends_in(file, suffix) for file in self.files)
+
+
+def _ends_in(file: str, suffix: str) -> bool:
+    """Isabelle may name a file with no folder, and that still ends in `/Name.thy`."""
+    return f"/{file}".replace("\\", "/").endswith(suffix.replace("\\", "/"))
 
 
 def extract_isabelle_text(payload: PayloadSource) -> str:
@@ -91,7 +98,9 @@ def _from_json(value: Mapping[str, object], file: str) -> Payload:
     troubles = ("canceled", "running") if explained else ("canceled", "running", "failed")
     states = [node["status"] for node in nodes if "status" in node]
     cut_short = any(isinstance(each, Mapping) and any(map(each.get, troubles)) for each in states)
-    return Payload(tuple(messages), errors, cut_short)
+    named = [node.get("node_name") for node in nodes] + [each.file for each in messages + listed]
+    files = frozenset(each for each in named if isinstance(each, str))
+    return Payload(tuple(messages), errors, cut_short, files=files)
 
 
 def _objects(holder: Mapping[str, object], key: str, file: str) -> list[Mapping[str, object]]:

@@ -21,7 +21,7 @@ _HEADING = re.compile(
 )
 _PROOF_START = re.compile(r"(?<![\w'])(?:by|proof|apply|using|unfolding|sorry|oops)(?![\w'])")
 _CONCLUSIONS = re.compile(r"(?<![\w'])shows(?![\w'])")
-_LABEL = re.compile(rf"(?<![\w'])({_NAME})\s*(?:\[[^:]{{0,2000}}\]\s*)?:(?!:)")
+_NAME_OR_LABEL = re.compile(rf"({_NAME})(\s*(?:\[[^:]{{0,200}}\]\s*)?:(?!:))?")
 _STATEMENT_READ = 4000  # Characters in which a goal's labels are sought.
 _COMMENT_SIGN = re.compile(r"\\<(?:comment|\^marker|\^cancel|\^latex)>|[―✐⌦]")
 _OPENER = re.compile(r'\(\*|\{\*|"|`|\\<open>|‹')
@@ -107,7 +107,8 @@ class Theory:
     def _part(self, lemma: LemmaSpec, start: int, end: int) -> Part:
         statement = _PROOF_START.split(self._code[start:end][:_STATEMENT_READ], maxsplit=1)[0]
         conclusions = _CONCLUSIONS.split(statement)[-1]  # The labels of assumptions are local.
-        facts = frozenset(filter(None, [lemma.name, *_LABEL.findall(conclusions)]))
+        labels = [name for name, colon in _NAME_OR_LABEL.findall(conclusions) if colon]
+        facts = frozenset(filter(None, [lemma.name, *labels]))
         return Part(lemma.range, facts, "[" in statement)
 
     def _name_at(self, start: int) -> str | None:

@@ -122,7 +122,7 @@ def _messages(payload: Payload, file: str | None, text: Theory | None) -> list[M
     messages = payload.messages + payload.errors
     if file is None and text is not None and text.name:
         own = f"/{text.name}.thy"
-        if any(message.is_from(own) for message in messages):
+        if payload.covers(own):
             return [each for each in messages if each.is_from(own) or each.file is None]
     return [message for message in messages if file is None or message.is_from(file)]
 

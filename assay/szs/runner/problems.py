@@ -140,5 +140,5 @@ def _tptp(path: str, text: str, root: str | None) -> tuple[Problem, str]:
         declared=tptp.declared_status(text),
         fault=expansion.missing,
     )
-    posed = "".join(each.text for each in statements)
+    posed = tptp.spelled_alike("".join(each.text for each in statements))
     return problem, _TPTP_COMMENT.sub(lambda m: "" if _reads_as_success(m[0]) else m[0], posed)

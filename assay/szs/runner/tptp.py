@@ -31,6 +31,8 @@ _FORMULA = re.compile(rf"\s*(cnf|fof|tff|tcf|thf|tpi)\s*\(\s*({_NAME})\s*,\s*([a
 _INCLUDE = re.compile(r"\s*include\s*\(\s*'([^'\n]+)'\s*(?:,\s*\[([^\0]*)\]\s*)?(?:,\s*\*\s*)?\)")
 _DECLARED = re.compile(r"^%+[ \t]*Status[ \t]*:[ \t]*([A-Za-z]+)", re.MULTILINE)
 _INTERPRETED = re.compile(rf"{_SINGLE}?|(?<![\w$])(\d|\$(?!true\b|false\b))")
+_QUOTED_WORD = re.compile(r"'([a-z][A-Za-z0-9_]*)'")
+_KEYWORDS = frozenset({"cnf", "fof", "tff", "tcf", "thf", "tpi", "include"})
 _LANGUAGE = {"tcf": "tff", "tpi": "fof"}
 
 
@@ -114,6 +116,19 @@ def split_statements(text: str) -> list[Statement]:
             start = done = token.end()
             code = []
     return [*statements, _statement(text[start:], " ".join([*code, text[done:]]))]
+
+
+def spelled_alike(text: str) -> str:
+    """`text` with `p` for `'p'` if it has both. They are one symbol, but E 2.6 reads two."""
+    if not _QUOTED_WORD.search(text):
+        return text
+    bare = set(re.findall(r"\w+", _TOKEN.sub(" ", text))) - _KEYWORDS
+
+    def respelled(token: re.Match[str]) -> str:
+        quoted = _QUOTED_WORD.fullmatch(token[0])
+        return quoted[1] if quoted and quoted[1] in bare else token[0]
+
+    return _TOKEN.sub(respelled, text)
 
 
 def declared_status(text: str) -> Status | None:
