@@ -56,7 +56,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         small, large = (generate(scratch / f"in-{count}", count) for count in (SMALL, LARGE))
-        few = min(estate(small, scratch / f"few-{n}", 1) for n in range(3))
+        few = sorted(estate(small, scratch / f"few-{n}", 1) for n in range(3))[1]
         many = estate(large, scratch / "many", 1)
         again = estate(large, scratch / "many", 1)
         asked = measure([*ASSAY, "forms", "uses", "S_ORD.TOTAL", scratch / "many"])
@@ -83,7 +83,7 @@ def main() -> None:
         "Forms: estate",
         "Whole commands. The modules are Summit's ORDERS and the example RENTALS in turn, with "
         "every trigger and program unit changed in each, over one library, one menu and two "
-        "scripts. Memory is that of the largest process.",
+        "scripts. Memory is that of the largest process. The first row is a median of three.",
         ["run", "seconds", "processor seconds", "ratio", "peak MB"],
         [
             [run, f"{cost.seconds:.1f}", f"{cost.cpu_seconds:.1f}", ratio, f"{cost.peak_mb:.0f}"]
