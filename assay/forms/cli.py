@@ -52,7 +52,8 @@ def _add_compile(commands: Commands) -> None:
     add(
         "--previous-evidence",
         metavar="FILE.json",
-        help="an earlier run's JSON: parse only what changed, and list what that did",
+        help="an earlier run's JSON: parse only what changed, and list what that did "
+        "(it may be the file of --evidence)",
     )
     add(
         "--comparison-spec",

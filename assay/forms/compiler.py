@@ -35,13 +35,17 @@ def compile_module(
 
     paths = [inputs] if isinstance(inputs, (str, os.PathLike)) else list(inputs)
     outputs: list[StrPath] = [Path(out, FEATURES)]
+    in_place = _is_one_file(evidence, previous_evidence)
+    if in_place and not os.path.lexists(previous_evidence or ""):
+        previous_evidence = None  # The first run of a command that keeps one file up to date.
     if evidence is not None:
-        refuse_overwrite(evidence, filter(None, [previous_evidence, comparison_spec]))
+        refuse_overwrite(evidence, filter(None, [comparison_spec]))
         _require_evidence_path(evidence, paths)
         outputs.append(evidence)
     outputs = [o for o in outputs if not any(_holds(o, path) for path in paths)]
+    to_store = evidence is not None
     found, root = extract(
-        paths, module, previous_evidence, outputs, warn, to_store=evidence is not None
+        paths, module, previous_evidence, outputs, warn, to_store=to_store, in_place=in_place
     )
     return publish(
         found,
@@ -58,6 +62,10 @@ def check_package(specification: StrPath, evidence: StrPath | None = None) -> Se
     """Run the self-check on a stored package, as `assay forms check` does."""
     stored = None if evidence is None else read_evidence(evidence)
     return summarise(check_stored(specification, stored))
+
+
+def _is_one_file(one: StrPath | None, other: StrPath | None) -> bool:
+    return one is not None and other is not None and _holds(one, other) and _holds(other, one)
 
 
 def _holds(outer: StrPath, inner: StrPath) -> bool:

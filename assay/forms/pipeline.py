@@ -35,11 +35,13 @@ def extract(
     warn: Warn = ignore,
     *,
     to_store: bool = True,
+    in_place: bool = False,
 ) -> Extraction:
     """The evidence on one form, with every file under `inputs` in its inventory.
 
     `previous` is stored evidence on the same form. `exclude` names outputs, which are not read.
-    Only evidence `to_store` carries the digests that spare a later run its parsing.
+    Only evidence `to_store` carries the digests that spare a later run its parsing. Evidence
+    that is to be stored `in_place` of `previous` keeps that one's delta if no source has changed.
     """
     bundle = open_bundle(inputs, [*exclude, *filter(None, [previous])], warn)
     selected = select_form(bundle, module)
@@ -57,7 +59,11 @@ def extract(
         evidence.incremental.digests, evidence.incremental.digests_sha256 = kept, seal(kept)
     for problem in bundle.problems():
         warn(_as_typed(bundle, problem))
-    return Extraction(follow(evidence, before), bundle.root)
+    evidence = follow(evidence, before)
+    if in_place and before and stored and before.run.run_id == evidence.run.run_id:
+        evidence.incremental = before.incremental
+        evidence.artifacts.source_delta = before.artifacts.source_delta
+    return Extraction(evidence, bundle.root)
 
 
 def extract_form(

@@ -22,7 +22,6 @@ _RAISED_BY_ONE_SOURCE = ("source_missing", "partial_parse", "unresolved_call", "
 
 def known_gap(gap: Gap) -> KnownGap:
     return KnownGap(
-        gap.gap_id,
         gap.gap_kind,
         gap.subject,
         gap.classification,
@@ -109,6 +108,8 @@ class _Judge:
         now = replace(now, events=was.events)
         if was.status == "resolved":
             return self._now(now, "reopened", self._cause())
+        if now.is_about_a_note:
+            return now
         if was.awaits:
             return self._now(
                 now, "open" if was.status == "narrowed" else was.status, "raised again"
@@ -130,6 +131,8 @@ class _Judge:
     def silent(self, gap: KnownGap) -> KnownGap:
         if gap.status == "resolved":
             return gap
+        if gap.is_about_a_note:
+            return self._resolved(gap, map(Locator, gap.paths), "there is no longer a conflict in")
         if cited := self.citations.establishing(gap):
             return self._resolved(gap, cited, "established by")
         if successor := self._successor(gap):

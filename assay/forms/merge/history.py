@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from assay.forms.evidence import Change, Evidence, GapStatus, Records, Source, machine_key
 from assay.forms.merge.delta import compare_facts
 from assay.forms.merge.gap_states import advance_gaps, known_gap, with_states
-from assay.forms.merge.records import Event, History, KnownGap, KnownSource, RunRecord
+from assay.forms.merge.records import Event, History, KnownGap, KnownSource, Review, RunRecord
 from assay.forms.merge.source_changes import compare_sources, known_sources
 
 
@@ -21,7 +21,9 @@ def follow(evidence: Evidence, previous: Evidence | None) -> Evidence:
     """`evidence` with its gaps' states and its delta, as the run after `previous`."""
     before = known_sources(previous) if previous else []
     sources = compare_sources(before, known_sources(evidence))
-    gaps = advance_gaps(_known_gaps(previous) if previous else [], evidence, sources)
+    earlier = _known_gaps(previous) if previous else []
+    # Only the package that holds a note can say what became of it.
+    gaps = advance_gaps([gap for gap in earlier if not gap.is_about_a_note], evidence, sources)
     changes = sources.changes + (compare_facts(previous, evidence) if previous else [])
     evidence = _with_past(evidence, gaps, sources.removed, changes)
     if previous is not None:
@@ -30,20 +32,42 @@ def follow(evidence: Evidence, previous: Evidence | None) -> Evidence:
     return evidence
 
 
-def advance(evidence: Evidence, stored: History | None, date: str) -> tuple[Evidence, History]:
-    """`evidence` as the next run of a package, and the history to store with it.
+def advance(
+    evidence: Evidence, stored: History, reviewed: Review, date: str
+) -> tuple[Evidence, History, Review]:
+    """`evidence` as the next run of a package, and the history and the review to store with it.
 
     A run that changed nothing gets `stored` back. The package's gap states outrank those that came
     with previous evidence, but a delta against previous evidence stays in the evidence.
     """
-    if stored is None or not stored.runs:
-        history = _first_history(evidence, date)
-    else:
-        history = _next_history(evidence, stored, date)
-    delta = _delta(evidence) if evidence.incremental.previous_run_id else history.changes
+    history = (
+        _next_history(evidence, stored, date) if stored.runs else _first_history(evidence, date)
+    )
+    review = _review(evidence, reviewed)
+    delta = _delta(evidence)
+    if not evidence.incremental.previous_run_id:
+        delta = history.runs[-1].sources + review.changes
     evidence = _with_past(evidence, history.gaps, history.removed, delta)
     evidence.run = replace(evidence.run, extraction_mode=history.runs[-1].mode)
-    return evidence, history
+    return evidence, history, review
+
+
+def reconciled(history: History) -> History:
+    """Each source and gap once, where a merge of two branches left both of their versions."""
+    gaps: dict[str, KnownGap] = {}
+    for gap in history.gaps:
+        gaps[gap.gap_id] = max(gap, gaps.get(gap.gap_id, gap), key=lambda each: len(each.events))
+    sources = {source.path: source for source in history.sources}
+    return replace(history, sources=list(sources.values()), gaps=list(gaps.values()))
+
+
+def _review(evidence: Evidence, stored: Review) -> Review:
+    """A review stands until the sources change again, or other previous evidence is given."""
+    since, until = evidence.incremental.previous_run_id, evidence.run.run_id
+    if since in ("", until):
+        return stored if stored.until_run == until else Review()
+    changes = [change for change in _delta(evidence) if change.subject_kind != "source"]
+    return Review(since_run=since, until_run=until, changes=changes)
 
 
 def _delta(evidence: Evidence) -> list[Change]:
@@ -70,7 +94,6 @@ def _first_history(evidence: Evidence, date: str) -> History:
             for source in evidence.sources
             if source.availability == "removed"
         ],
-        changes=_delta(evidence),
     )
 
 
@@ -81,15 +104,12 @@ def _next_history(evidence: Evidence, stored: History, date: str) -> History:
     same_oracle = run.comparison_oracle_sha256 == last.comparison_oracle_sha256
     if run.fingerprint == last.fingerprint and same_oracle and gaps == stored.gaps:
         return stored
-    # Only a delta against the package's own last run says what this run did to it.
-    follows_last = evidence.incremental.previous_run_id == last.run_id
     return History(
         module_id=evidence.module.module_id,
         runs=[*stored.runs, replace(run, mode="refresh")],
         sources=known_sources(evidence),
         gaps=gaps,
         removed=sources.removed,
-        changes=_delta(evidence) if follows_last else sources.changes,
     )
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from assay.forms.evidence import Change, GapClass, GapKind, GapStatus, Locator
+from assay.forms.evidence import Change, GapClass, GapKind, GapStatus, Locator, machine_key
 
-HISTORY_VERSION = 1
+ABOUT_A_NOTE = "A note "  # Opens the subject of a gap that a note raises, and not a source.
 
 
 class KnownSource(Struct, frozen=True, array_like=True):
@@ -27,16 +27,23 @@ class Event(Struct, frozen=True, array_like=True):
 class KnownGap(Struct, frozen=True, array_like=True):
     """As much of a gap as it takes to judge what later becomes of it."""
 
-    gap_id: str
     kind: GapKind
     subject: str
     classification: GapClass
     paths: tuple[str, ...]  # The sources that raised it.
     places: int  # How many places in them did.
     wanted: tuple[str, ...]
-    events: tuple[Event, ...]  # Never empty.
+    events: Annotated[tuple[Event, ...], Meta(min_length=1)]
     cited: tuple[Locator, ...] = ()  # What resolved it.
     awaits: tuple[str, ...] = ()  # Set while it is dormant: the sources that could show its state.
+
+    @property
+    def gap_id(self) -> str:
+        return machine_key("GAP", self.kind, self.subject)
+
+    @property
+    def is_about_a_note(self) -> bool:
+        return self.kind == "conflicting_evidence" and self.subject.startswith(ABOUT_A_NOTE)
 
     @property
     def status(self) -> GapStatus:
@@ -58,10 +65,16 @@ class RunRecord(Struct, kw_only=True, omit_defaults=True):
 
 
 class History(Struct, kw_only=True):
-    version: int = HISTORY_VERSION
-    module_id: str
+    module_id: str = ""
     runs: list[RunRecord] = []
     sources: list[KnownSource] = []
     gaps: list[KnownGap] = []
     removed: list[KnownSource] = []  # The sources that the last run found gone.
-    changes: list[Change] = []  # The last run's delta, past sources if it had previous evidence.
+
+
+class Review(Struct, kw_only=True):
+    """What became of the facts between two runs. Only previous evidence can tell."""
+
+    since_run: str = ""
+    until_run: str = ""
+    changes: list[Change] = []

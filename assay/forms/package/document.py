@@ -24,6 +24,15 @@ _FENCE = re.compile(r" {0,3}(`{3,})([^`]*)$")
 _FRONT_ENTRY = re.compile(r"([a-z0-9_]+):[ \t]*")
 # Unquoted, `NO` or `126` would not be a string. A JSON string is one in YAML too.
 _PLAIN_YAML = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null|[\d_.eE-]+)$)\w[\w.-]*", re.I)
+_RUN_LINES = (
+    r"(?:(?:evidence_fingerprint|extraction_run_id|extraction_mode|legacy_evidence_status"
+    r"|comparison_oracle_sha256): .*\n){1,5}"
+)
+# What Git leaves in the front matter when two branches have each run a refresh.
+_RUN_CONFLICT = re.compile(
+    rf"^<<<<<<< .*\n({_RUN_LINES})(?:\|{{7}}.*\n{_RUN_LINES})?=======\r?\n{_RUN_LINES}>>>>>>> .*\n",
+    re.MULTILINE,
+)
 _RESTORE = "restore the marker, from version control if need be, and run again"
 _OTHER_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # Those of the quicker `str.splitlines`.
 
@@ -111,9 +120,19 @@ class Document:
                 raise error(self.path, "missing-marker", cause, _RESTORE, line=line)
             line = self.regions[key].end + 1
 
+    def _merged(self) -> Document:
+        """This document without a merge conflict over the run's values, which a refresh sets."""
+        end = next(iter(self.regions.values())).start if self.regions else 0
+        top, count = _RUN_CONFLICT.subn(r"\1", "".join(self.lines[:end]))
+        if not count:
+            return self
+        return Document(self.path, top + "".join(self.lines[end:]), self._encoding, self._bom)
+
     def refreshed(self, fresh: Document) -> Document:
         """This document with the front-matter values and the regions of `fresh`."""
         self.require_regions(list(fresh.regions))
+        if (merged := self._merged()) is not self:
+            return merged.refreshed(fresh)
         lines = list(self.lines)
         for key, value in fresh.front.items():
             if key not in self.front:

@@ -52,14 +52,14 @@ def iter_mentions(markdown: str) -> Iterator[Mention]:
             yield Mention(written, index % 2 == 1)
 
 
-def advance_names(before: Names | None, evidence: Evidence) -> Names:
+def advance_names(before: Names, evidence: Evidence) -> Names:
     """The current names, and those that a source once defined and defines no longer."""
     current = _defined_names(evidence)
     defined = {entry for names in current.values() for entry in names.items()}
     parsed = (s for s in evidence.sources if s.parse_status == "parsed")
     read = {posixpath.basename(source.relative_path) for source in parsed}
-    gone = dict(before.gone) if before else {}
-    for path, names in before.current.items() if before else ():
+    gone = dict(before.gone)
+    for path, names in before.current.items():
         if posixpath.basename(path) in read or "item" in names.values():
             gone.update(sorted(_without_unrelated(names, evidence).items() - defined))
     return Names(current=current, gone=dict(sorted(gone.items() - defined)))

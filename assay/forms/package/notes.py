@@ -22,6 +22,7 @@ from assay.forms.evidence import (
     Statement,
     machine_key,
 )
+from assay.forms.merge.records import ABOUT_A_NOTE
 from assay.forms.package.arrivals import Arrivals
 from assay.forms.package.document import Document
 from assay.forms.package.names import Mention, Names, is_file_name, iter_mentions
@@ -150,10 +151,10 @@ def _complete_owners(evidence: Evidence) -> dict[str, str]:
 
 
 def with_conflicts(evidence: Evidence, found: list[Contradiction]) -> Evidence:
-    """`evidence` with a conflict and a gap for each claim. Both go when the note is mended."""
+    """`evidence` with a conflict and a gap for each claim."""
     claims: dict[str, list[Contradiction]] = {}
     for each in found:
-        claims.setdefault(subject_of(each), []).append(each)
+        claims.setdefault(ABOUT_A_NOTE + each.claim, []).append(each)
     conflicts = [_conflict(subject, group) for subject, group in claims.items()]
     artifacts = evidence.artifacts
     artifacts = replace(
@@ -162,10 +163,6 @@ def with_conflicts(evidence: Evidence, found: list[Contradiction]) -> Evidence:
         gaps=Records([*evidence.gaps, *(_gap(each, evidence.run.run_id) for each in conflicts)]),
     )
     return replace(evidence, artifacts=artifacts)
-
-
-def subject_of(contradiction: Contradiction) -> str:
-    return f"A note {contradiction.claim}"
 
 
 def _conflict(subject: str, group: list[Contradiction]) -> Conflict:

@@ -21,16 +21,11 @@ from assay.forms.package.comparison import Comparison, compare
 from assay.forms.package.document import Document, front_matter
 from assay.forms.package.folder import locked, read_if_present, replace_together
 from assay.forms.package.layout import CHILDREN, FORMAT, MASTER, Layout, find_folder, find_layout
-from assay.forms.package.names import advance_names
-from assay.forms.package.notes import (
-    Contradiction,
-    find_contradictions,
-    subject_of,
-    with_conflicts,
-)
+from assay.forms.package.names import Names, advance_names
+from assay.forms.package.notes import Contradiction, find_contradictions, with_conflicts
 from assay.forms.package.outline import marker_keys
 from assay.forms.package.render import render
-from assay.forms.package.state import State, contents_of, read_state
+from assay.forms.package.state import STATE_REGION, Expected, State, contents_of, read_state
 from assay.forms.package.view import View
 
 
@@ -74,15 +69,15 @@ def publish(
         fresh = _checked_documents(evidence, state, layout, root, compared)
         new = _saved_edits(layout, stored, fresh)
         saved = list(new)
-        if evidence_file is not None:
+        final = {k: stored[k].refreshed(d) if k in stored else d for k, d in fresh.items()}
+        # The master holds the history, so it follows its children: until then, nothing has run.
+        new.update((layout.path(kind), final[kind].to_bytes()) for kind in (*CHILDREN, MASTER))
+        if evidence_file is not None:  # Last, since it may be the previous evidence too.
             new[Path(evidence_file)] = encode_evidence(evidence)
             old[Path(evidence_file)] = read_if_present(Path(evidence_file))
-        final = {k: stored[k].refreshed(d) if k in stored else d for k, d in fresh.items()}
-        # The master holds the history, so it goes last: until then, the run has not happened.
-        new.update((layout.path(kind), final[kind].to_bytes()) for kind in (*CHILDREN, MASTER))
         changed = {path: content for path, content in new.items() if content != old.get(path)}
         replace_together(changed, old)
-    _report(layout, saved, _contradictions(layout, final, evidence, state), warn)
+    _report(layout, saved, _contradictions(layout, final, evidence, state.names), warn)
     return Package(paths, evidence, bool(changed))
 
 
@@ -112,8 +107,16 @@ def _open_stored(
         if document.front.get("package_format", FORMAT) != FORMAT:
             cause = "a later release wrote this package"
             raise error(path, "unknown-package-format", cause, "upgrade assay")
+        if kind == MASTER and document.front and _is_another_tools(document):
+            cause = "another tool wrote this package, and its notes cannot be told from its text"
+            remedy = "choose another --out or --feature, and give this file as --comparison-spec"
+            raise error(path, "foreign-package", cause, remedy)
         document.require_regions(marker_keys(kind))
     return stored
+
+
+def _is_another_tools(master: Document) -> bool:
+    return "package_format" not in master.front and STATE_REGION not in master.regions
 
 
 def _join_past(
@@ -124,48 +127,31 @@ def _join_past(
     warn: Warn,
 ) -> tuple[Evidence, State]:
     """The evidence as the package's next run, and what the package is to remember."""
-    before = read_state(stored[MASTER]) if MASTER in stored else None
-    if stored and before is None:
+    before = read_state(stored)
+    if stored and not before.history.runs:
         cause = "the master or its history is not there, so a new history starts"
         remedy = "restore it from version control and run again, to keep the old one"
         warn(Diagnostic(os.fspath(layout.path(MASTER)), 0, "history-restarted", cause, remedy))
     if compared:
         run = replace(evidence.run, comparison_oracle_sha256=compared.sha256)
         evidence = replace(evidence, run=run)
-    date = _today()
-    evidence, history = advance(evidence, before.history if before else None, date)
+    names = advance_names(before.names, evidence)
+    evidence = with_conflicts(evidence, _contradictions(layout, stored, evidence, names))
+    evidence, history, review = advance(evidence, before.history, before.review, _today())
     contents = contents_of(evidence)
-    state = State(
-        history=history,
+    expected = Expected(
         paths=contents.paths,
         screenshots=contents.screenshots,
-        names=advance_names(before.names if before else None, evidence),
         anchors=compared.supported if compared else {},
-        note_conflicts=list(before.note_conflicts) if before else [],
     )
-    found = _contradictions(layout, stored, evidence, state)
-    _record_note_conflicts(state, sorted(set(map(subject_of, found))), date)
-    evidence = with_conflicts(evidence, found)
-    evidence.run = replace(evidence.run, extraction_mode=state.history.runs[-1].mode)
-    return evidence, state
+    return evidence, State(history, names, expected, review)
 
 
 def _contradictions(
-    layout: Layout, documents: dict[str, Document], evidence: Evidence, state: State
+    layout: Layout, documents: dict[str, Document], evidence: Evidence, names: Names
 ) -> list[Contradiction]:
     named = [(layout.names[kind], document) for kind, document in documents.items()]
-    return find_contradictions(named, evidence, state.names)
-
-
-def _record_note_conflicts(state: State, subjects: list[str], date: str) -> None:
-    """A run that only finds a note at odds with the evidence, or mended, is a run too."""
-    runs = state.history.runs
-    if len(runs) == len(state.note_conflicts):
-        if subjects == state.note_conflicts[-1]:
-            return
-        run = replace(runs[-1], date=date, mode="refresh", sources=[], gaps={})
-        state.history = replace(state.history, runs=[*runs, run])
-    state.note_conflicts.append(subjects)
+    return find_contradictions(named, evidence, names)
 
 
 def _today() -> str:

@@ -27,7 +27,7 @@ def summary_lines(package: Package) -> Iterator[str]:
         "open gap": [gap for gap in evidence.gaps if gap.is_raised],
     }
     yield f"{module.module_id}: " + ", ".join(counted(len(v), noun) for noun, v in counts.items())
-    if evidence.incremental.previous_run_id:
+    if evidence.incremental.previous_run_id and package.changed:
         kinds = grouped(
             evidence.artifacts.source_delta.records, lambda c: (c.subject_kind, c.change)
         )

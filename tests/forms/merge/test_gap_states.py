@@ -1,6 +1,7 @@
 import pytest
 
 from assay.forms.merge.history import advance
+from assay.forms.merge.records import History, Review
 from assay.forms.pipeline import extract
 from tests.forms.merge.runs import FORM, LIBRARY, SCHEMA, form, library
 
@@ -86,11 +87,12 @@ def test_a_moved_file_changes_no_gap(runs):
 
 
 def test_a_stored_history_alone_gives_the_states_that_previous_evidence_gives(runs):
-    history = None
+    history = History()
     steps = [{FORM: form()}, {LIBRARY: library("other;")}, {}, {LIBRARY: None}]
     for step in steps:
         followed = runs.run(step)
-        advanced, history = advance(extract([runs.bundle]).evidence, history, "2020-01-01")
+        fresh = extract([runs.bundle]).evidence
+        advanced, history, _ = advance(fresh, history, Review(), "2020-01-01")
         assert advanced.gaps == followed.gaps
     assert [(run.mode, len(run.sources)) for run in history.runs] == [
         ("fresh", 1),

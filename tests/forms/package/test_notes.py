@@ -2,6 +2,7 @@ import pytest
 
 from assay.forms.evidence import Conflict
 from assay.forms.package.document import Document
+from assay.forms.package.layout import OPERATIONS
 from assay.forms.package.notes import find_contradictions
 from assay.forms.package.state import read_state
 from tests.forms.package.bundles import (
@@ -67,12 +68,12 @@ def changed(tmp_path_factory):
 
 @pytest.mark.parametrize("note", CLAIMS)
 def test_only_what_can_be_checked_is_a_contradiction(changed, note):
-    names = read_state(opened(changed.master)).names
+    names = read_state({OPERATIONS: opened(changed.documents[1])}).names
     found = find_contradictions([("x.md", Document("x.md", note))], changed.evidence, names)
     assert list(dict.fromkeys(each.claim for each in found)) == CLAIMS[note]
 
 
-def test_a_conflict_is_recorded_until_the_note_is_mended(small):
+def test_a_conflict_is_resolved_when_the_note_is_mended_and_keeps_its_history(small):
     child = small.package.documents[2]
     append(child, "PART.OLD_CODE is typed by hand.")
     assert not small.compile().changed
@@ -86,11 +87,25 @@ def test_a_conflict_is_recorded_until_the_note_is_mended(small):
     assert not small.compile().changed
     edit(child, "PART.OLD_CODE is", "PART.NEW_CODE is")
     assert small.compile().evidence.facts(Conflict) == []
-    assert [row[5] for row in table_rows(region(package.master, "incremental-history"))] == [
-        "",
-        "1",
-        "",
+    assert not small.compile().changed
+    edit(child, "PART.NEW_CODE is", "PART.OLD_CODE is")
+    (gap,) = [gap for gap in small.compile().evidence.gaps if gap.subject == conflict.subject]
+    assert [event.status for event in gap.history] == ["open", "resolved", "reopened"]
+    assert child.name in gap.history[1].note
+    rows = table_rows(region(package.master, "incremental-history"))
+    assert [(row[3], row[4].partition(";")[0]) for row in rows[2:]] == [
+        ("the notes changed", "1 resolved"),
+        ("the notes changed", "1 reopened"),
     ]
+
+
+def test_a_notes_conflict_does_not_follow_the_evidence_into_another_package(small):
+    append(small.package.master, "PART.NEVER_WAS is odd.")
+    small.compile(evidence=small.folder / "kept.json")
+    assert small.codes == ["note-conflict"]
+    small.out = small.folder / "elsewhere"
+    gaps = small.compile(previous_evidence=small.folder / "kept.json").evidence.gaps
+    assert not [gap for gap in gaps if "NEVER_WAS" in gap.subject]
 
 
 def test_what_left_with_its_source_is_unknown_and_not_gone(small):

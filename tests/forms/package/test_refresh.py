@@ -1,13 +1,16 @@
 import codecs
+import shutil
+import subprocess
 
 import pytest
 
 from assay.core.diagnostics import AssayError
-from assay.forms import check_package
+from assay.forms import check_package, read_evidence
 from tests.forms.package.bundles import (
     FORM,
     SCREENSHOT,
     SMALL_LIBRARY,
+    SMALL_SCHEMA,
     Project,
     append,
     edit,
@@ -77,7 +80,9 @@ def test_a_new_title_refreshes_the_same_files(small):
         (END, f"```\n{END}", "damaged-marker", START),
         ('key="lookups"', 'key="other"', "missing-marker", 'end key="delete-save-dependencies"'),
         ("\nextraction_mode: fresh", "", "damaged-front-matter", "---"),
-        ("base64:\n", "base64:\nAAAA", "damaged-history", 'start key="package-state"'),
+        ('\nsources ["tiny', "\nsources [tiny", "damaged-history", "sources [tiny"),
+        ('"forms_xml",true]', '"forms_xml"]', "damaged-history", '"forms_xml"]'),
+        ("the next run:\n", "the next run:\nAsk Ana.\n", "damaged-history", "Ask Ana."),
     ],
 )
 def test_damage_stops_the_run_names_the_line_and_changes_nothing(small, old, new, code, named):
@@ -151,11 +156,77 @@ def test_output_inside_the_bundle_is_never_read_as_input(tmp_path):
 def test_the_evidence_never_replaces_an_input_or_a_document(small):
     kept = small.folder / "evidence.json"
     small.compile(evidence=kept)
-    for target in (small.bundle / "tiny_fmb.xml", small.package.master, kept):
+    for target in (small.bundle / "tiny_fmb.xml", small.package.master):
         before = target.read_bytes()
         with pytest.raises(AssayError, match="output-is-input"):
             small.compile(evidence=target, previous_evidence=kept)
         assert target.read_bytes() == before
+
+
+def test_one_file_serves_as_evidence_and_as_previous_evidence(small):
+    kept = small.out / "evidence.json"
+    both = {"evidence": kept, "previous_evidence": kept}
+    first = small.compile(**both).evidence.run.run_id
+    assert not small.compile(**both).changed
+    edit(small.bundle / "tiny_fmb.xml", "OLD_CODE", "NEW_CODE")
+    small.compile(**both)
+    assert not small.compile(**both).changed
+    stored = read_evidence(kept)
+    assert stored.incremental.previous_run_id == first
+    assert "PART.NEW_CODE" in [change.subject for change in stored.artifacts.source_delta.records]
+    assert check_package(small.package.master, kept).status == "passed"
+    with pytest.raises(AssayError, match="bad-evidence"):
+        small.compile(evidence=small.package.master, previous_evidence=small.package.master)
+
+
+def test_changes_are_listed_against_any_earlier_evidence_until_the_sources_change(small):
+    def listed():
+        return [row[1:3] for row in table_rows(region(small.package.documents[1], "changes"))]
+
+    small.compile(evidence=small.folder / "first.json")
+    edit(small.bundle / "tiny_fmb.xml", "OLD_CODE", "NEW_CODE")
+    small.compile()
+    assert listed() == []
+    small.compile(previous_evidence=small.folder / "first.json")
+    assert listed() == [["PART.NEW_CODE", "added"], ["PART.OLD_CODE", "removed"]]
+    assert not small.compile().changed
+    small.write("partlib.pld", SMALL_LIBRARY)
+    small.compile()
+    assert listed() == []
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+@pytest.mark.parametrize("style", [[], ["--diff3"]], ids=["merge", "diff3"])
+def test_a_compile_mends_a_merge_of_two_refreshed_branches(small, style):
+    theirs = small_project(small.folder / "theirs")
+    shutil.copytree(small.out, theirs.out)
+    base = shutil.copytree(small.package.master.parent, small.folder / "base")
+    small.write("partlib.pld", SMALL_LIBRARY)
+    edit(small.compile().master, "## 13. LOV", "Our note.\n\n## 13. LOV")
+    theirs.write("schema.sql", SMALL_SCHEMA)
+    append(theirs.compile().master, "Their note.")
+    for ours, other in zip(small.package.documents, theirs.package.documents):
+        subprocess.run(["git", "merge-file", *style, ours, base / ours.name, other], check=False)
+    assert "<<<<<<<" in read(small.package.master)
+    small.write("schema.sql", SMALL_SCHEMA)
+    package = small.compile()
+    assert not any("<<<<<<<" in read(path) for path in package.documents)
+    assert {"Our note.\n", "Their note.\n"} <= set(outside(package.master))
+    rows = table_rows(region(package.master, "incremental-history"))
+    assert [row[3] for row in rows[1:3]] == ["added partlib.pld", "added schema.sql"]
+    assert {tuple(e.status for e in gap.history) for gap in package.evidence.gaps} <= {
+        ("open", "resolved"),
+        ("open", "narrowed", "resolved"),
+        ("open",),
+    }
+    assert check_package(package.master).status == "passed"
+
+
+def test_another_tools_package_is_refused_with_the_way_forward(small):
+    front = "---\nartifact_kind: legacy_evidence_specification\nmodule_id: TINY\n---\n"
+    small.package.master.write_text(front)
+    with pytest.raises(AssayError, match=r"--comparison-spec \[foreign-package"):
+        small.compile()
 
 
 def test_someone_elses_file_of_the_same_name_is_left_alone(small):

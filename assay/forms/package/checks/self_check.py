@@ -84,8 +84,8 @@ def check_stored(specification: StrPath, evidence: Evidence | None) -> Findings:
     names = {MASTER: master.name, **{k: os.path.basename(front.get(k, "")) for k in CHILDREN}}
     try:
         documents = dict(_iter_documents(master.parent, names))
-        state = read_state(documents[MASTER])
-        if state is None:
+        state = read_state(documents)
+        if not state.history.runs:
             raise error(master, _STRUCTURE, "its history is empty", _COMPILE)
     except AssayError as damage:
         return {_STRUCTURE: list(damage.diagnostics)}

@@ -9,7 +9,7 @@ from assay.forms.package.layout import OPERATIONS
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.records import grouped
 from assay.forms.package.sections.rules import notes
-from assay.forms.package.state import State, encode_state
+from assay.forms.package.state import encode_state
 from assay.forms.package.view import View
 
 _PRECEDENCE = (
@@ -42,20 +42,18 @@ def comparison(view: View) -> Markdown:
 
 
 def runs(view: View) -> Markdown:
-    state = view.state
-    headings = ("Run", "Date", "Mode", "Source delta", "Gaps", "Notes in conflict", "Fingerprint")
-    history = state.history.runs
-    rows = [
-        _run(run, before, len(conflicts))
-        for run, before, conflicts in zip(history, [None, *history], state.note_conflicts)
-    ]
-    touched = grouped(_fact_changes(state), lambda change: change.subject_kind)
+    headings = ("Run", "Date", "Mode", "Source delta", "Gaps", "Fingerprint")
+    history, review = view.state.history.runs, view.state.review
+    table = md.table(headings, list(map(_run, history, [None, *history])))
+    touched = grouped(review.changes, lambda change: change.subject_kind)
     counts = [md.counted(len(group), f"{kind} change") for kind, group in touched.items()]
-    listed = view.link(counts, OPERATIONS, "changes") if counts else ""
-    return md.paragraphs(md.table(headings, rows), md.optional("The last run made {}.", listed))
+    if not counts:
+        return table
+    listed = view.link(counts, OPERATIONS, "changes")
+    return md.paragraphs(table, md.fill("Since {}: {}.", md.code(review.since_run), listed))
 
 
-def _run(run: RunRecord, before: RunRecord | None, note_conflicts: int) -> Row:
+def _run(run: RunRecord, before: RunRecord | None) -> Row:
     delta = [
         md.fill("{} {}", change, [_source(each) for each in group])
         for change, group in grouped(run.sources, lambda each: each.change).items()
@@ -66,6 +64,8 @@ def _run(run: RunRecord, before: RunRecord | None, note_conflicts: int) -> Row:
         delta.append(md.fill("assay {}", run.extractor_version))
     if before and before.comparison_oracle_sha256 != run.comparison_oracle_sha256:
         delta.append(md.text("the comparison changed"))
+    if before and not delta and before.fingerprint == run.fingerprint:
+        delta.append(md.text("the notes changed"))
     moves = [f"{count} {_GAP_MOVES.get(status, status)}" for status, count in run.gaps.items()]
     return (
         md.code(run.run_id),
@@ -73,7 +73,6 @@ def _run(run: RunRecord, before: RunRecord | None, note_conflicts: int) -> Row:
         run.mode,
         md.lines(delta) or "none",
         md.join([moves, f"{run.open_gaps} open in all"], "; "),
-        note_conflicts or "",
         md.code(run.fingerprint),
     )
 
@@ -82,19 +81,15 @@ def _source(change: Change) -> Markdown:
     return md.words(md.code(change.subject), md.optional("({})", change.detail))
 
 
-def _fact_changes(state: State) -> list[Change]:
-    return [change for change in state.history.changes if change.subject_kind != "source"]
-
-
 def changes(view: View) -> Markdown:
-    state = view.state
-    rows = [
-        (change.subject_kind, md.code(change.subject), change.change, change.detail)
-        for change in _fact_changes(state)
-    ]
-    if rows:
-        table = md.table(("Kind", "Subject", "Change", "Detail"), rows)
-        return md.paragraphs("What the last run's change of sources did:", table)
+    review = view.state.review
+    if review.since_run:
+        rows = [(c.subject_kind, md.code(c.subject), c.change, c.detail) for c in review.changes]
+        nothing = "No block, item, unit, rule, message or table differs."
+        return md.paragraphs(
+            md.fill("From {} to {}:", md.code(review.since_run), md.code(review.until_run)),
+            md.table(("Kind", "Subject", "Change", "Detail"), rows, nothing),
+        )
     return md.fill(
         "{} names the sources that changed. A run with `--previous-evidence` lists here what that "
         "did to items, rules, messages and tables.",
@@ -103,4 +98,4 @@ def changes(view: View) -> Markdown:
 
 
 def stored_state(view: View) -> Markdown:
-    return encode_state(view.state)
+    return encode_state(view.state, view.here)
