@@ -40,6 +40,14 @@ def grown(name: str, megabytes: int, log: Path) -> tuple[Path, Path]:
     return log, meta
 
 
+def renamed(megabytes: int, log: Path) -> tuple[Path, Path]:
+    """Grown intervals with a name of its own for each test, so that none is replayed."""
+    _, meta = grown("intervals", megabytes, log)
+    start = re.compile(rb'("test_start","test_id":(\d+),"suite":")')
+    log.write_bytes(start.sub(rb"\1\2/", log.read_bytes()))
+    return log, meta
+
+
 def varied(megabytes: int, log: Path) -> tuple[Path, Path]:
     """Each call takes one of 999 chains at random, and 20 random conditions in a callee."""
     random = Random(1)
@@ -88,6 +96,7 @@ def speed(log: Path) -> None:
     rows = []
     for title, make in (
         ("intervals, grown to 200 MB", lambda: grown("intervals", 200, log)),
+        ("the same, with no test's name repeated", lambda: renamed(200, log)),
         ("leveldb, grown to 100 MB", lambda: grown("leveldb", 100, log)),
         ("chains that rarely repeat, 50 MB", lambda: varied(50, log)),
     ):

@@ -162,6 +162,12 @@ def test_a_pass_that_may_begin_with_an_unlogged_default_has_no_match(match):
     assert taken(match("f(1)", *conds, functions={"int f(int)": chains}).focal) == []
 
 
+def test_a_method_that_moved_is_not_taken_to_have_logged_nothing(match):
+    chains = [([(3, "LOOP", "range_for:items", value)], "sum") for value in (False, True)]
+    moved = cond("range_for:items", line=4, kind="LOOP", func="int Box::sum()")
+    assert taken(match("box.sum()", moved, functions={"int Box::sum()": chains}).focal) == []
+
+
 def test_the_example_names_the_rules_that_it_needed():
     found = {
         call.call_expr: taken(triple.invocations[call.invocation_id].focal)

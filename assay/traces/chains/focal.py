@@ -15,7 +15,7 @@ from assay.traces.chains.flow import Flow
 from assay.traces.chains.loops import compress
 from assay.traces.chains.meta import Chain, Function, Meta
 from assay.traces.chains.walk import Taken, Walk
-from assay.traces.log.sites import CallSite, Cond, Trail
+from assay.traces.log.sites import NO_FUNCTION, CallSite, Cond, Trail
 
 _MAX_EXPR = 4000  # Characters of a call that are searched for names.
 _LITERAL = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'""")
@@ -58,6 +58,7 @@ class Focuser:
             return None
         owned = self._owned(function, distinct)
         if len(owned) < len(distinct):
+            owned |= self._moved(function, distinct)
             trail = list(filter(owned.__contains__, trail))
             compressed = compress(trail)
         exact = function.by_steps.get(tuple([cond.step for cond in compressed]))
@@ -109,6 +110,15 @@ class Focuser:
 
     def _owned(self, function: Function, logged: set[Cond]) -> set[Cond]:
         return {cond for cond in logged if function in self._owners(cond)}
+
+    def _moved(self, function: Function, logged: set[Cond]) -> set[Cond]:
+        """A method's conditions that stale meta has on other lines. Without them it seems idle."""
+        unknown = [cond for cond in logged if cond.func == NO_FUNCTION and not self._owners(cond)]
+        if not unknown or f"::{function.name}(" not in function.signature:
+            return set()
+        met = {cond.hash for cond in logged}
+        unmet = {c.cond_norm for c in function.conditions.values() if c.hash not in met}
+        return {cond for cond in unknown if cond.norm in unmet}
 
     def _named(self, called: _Name) -> list[Function]:
         found = self._meta.by_name.get(called.name, [])

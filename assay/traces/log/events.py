@@ -8,6 +8,7 @@ other line is read as JSON. What is neither is unreadable, and nothing is made u
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import Literal, NamedTuple, Optional, Union
 
 import msgspec
@@ -194,6 +195,9 @@ def _from_layout(block: bytes, head: re.Match[bytes], end: int) -> Read | None:
     match = _LAYOUTS[head[2]].fullmatch(text)
     if match is None:
         return None
+    if "\\" not in text and rest.isascii() and '"' not in "".join(match.groups("")):
+        with suppress(msgspec.DecodeError):  # JSON then gives the same text, much sooner.
+            return Read(_decode_json(block[head.start() : end]), end)
     values = {
         key: int(value) if key in _NUMBERS else value
         for key, value in match.groupdict().items()
