@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from assay.forms.analysis.code.callers import Callers
 from assay.forms.analysis.code.linked import Code
 from assay.forms.analysis.coverage import measure
 from assay.forms.analysis.database.account import MAX_DESCRIBED, describe_database, used_objects
@@ -19,7 +20,11 @@ from assay.forms.analysis.form.mappings import map_columns
 from assay.forms.analysis.form.objects import read_objects
 from assay.forms.analysis.form.permissions import settle_permissions
 from assay.forms.analysis.form.properties import notable, upper
-from assay.forms.analysis.form.remarks import account_for_parents, note_characteristics
+from assay.forms.analysis.form.remarks import (
+    account_for_parents,
+    note_characteristics,
+    note_unplaced_targets,
+)
 from assay.forms.analysis.form.variables import list_variables
 from assay.forms.analysis.knowledge.triggers import OPERATIONS
 from assay.forms.analysis.paths.entries import PathFinder
@@ -55,6 +60,7 @@ def analyse(
     code = Code(study)
     code.loader.load()
     code.describe()
+    Callers(code.program.nodes).trace_failures()
     _complete_form(code)
     paths = PathFinder(code).paths()
     used = _account_for_use(code, paths)
@@ -135,6 +141,7 @@ def _account_for_use(code: Code, paths: Sequence[Path]) -> list[DatabaseObject]:
     module.audit_columns = audit_columns(code, units)
     list_variables(study, (r for unit in units for r in unit.references if code.counts(r.locator)))
     note_characteristics(study, units)
+    note_unplaced_targets(study, module.triggers + module.program_units)
     sequences = [use.name for unit in units for use in unit.sequences if code.counts(use.locator)]
     for item in module.items:
         if name := sequence_of(item):

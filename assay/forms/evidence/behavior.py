@@ -36,6 +36,8 @@ class Rule(Struct, kw_only=True, tag="rule", tag_field="record_kind"):
     applies_during: list[Operation] = []  # Empty if no supplied entry point reaches it.
     condition: str = ""  # Full and nested; empty if it always applies.
     terms: list[str] = []  # What the condition's variables hold: `n is COUNT(*) from S_ITEM`.
+    called_if: list[Statement] = []  # Its routine runs only if one of these holds in a caller.
+    swallowed_by: list[str] = []  # Keys of the callers whose handlers always catch its failure.
     effect: str
     message_code: str = ""
     message_text: str = ""

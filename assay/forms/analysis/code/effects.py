@@ -181,7 +181,8 @@ def _note_steering(node: Node) -> None:
             pieces = (piece for each in deciding for text in each.value for piece in text.pieces)
             node.watched.update(piece.text for piece in pieces if piece.kind == "parameter")
     node.steers = steers
-    stops = (e for e in node.happenings if isinstance(e, Effect) and e.kind == "stop")
+    stops = [e for e in node.happenings if isinstance(e, Effect) and e.kind == "stop"]
+    node.fails = bool(stops) or any(callee.fails for callee in node.callees)
     node.dead_ends = {stop.arm for stop in stops if not stop.when}
 
 

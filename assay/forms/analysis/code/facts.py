@@ -52,6 +52,7 @@ _VERB_OF = {
     ("ENABLED", "TRUE"): "enables",
     ("ENABLED", "FALSE"): "disables",
 }
+_VERB_OF_PROPERTY = {"DEFAULT_WHERE": "filters", "ONETIME_WHERE": "filters", "ORDER_BY": "sorts"}
 _NAMED_OUTSIDE = ("form", "menu", "report")
 
 
@@ -170,7 +171,8 @@ class UnitFacts:
         name = _worded(effect.second)
         name = builtins.CURRENT_PROPERTY.get(name, name)
         value = _worded(effect.third, keep_case=True)
-        share, verb = node.share(effect.arm), _VERB_OF.get((name, value), "changes properties of")
+        verb = _VERB_OF.get((name, value)) or _VERB_OF_PROPERTY.get(name, "changes properties of")
+        share, unnamed = node.share(effect.arm), "the form" if kind == "form" else f"some {kind}"
         for text in effect.subject:
             target = _name_in(text).replace("{FORMS_MDI_WINDOW}", "FORMS_MDI_WINDOW")
             is_named = "{" not in target
@@ -181,7 +183,7 @@ class UnitFacts:
             )
             change.condition, change.resolved = node.flow.joint(arms, effect.when), key is not None
             self.unit.property_changes.append(change)
-            share.deeds[verb, change.target if is_named else f"a computed {kind}"] = None
+            share.deeds[verb, change.target if is_named else unnamed] = None
             if not is_named and kind in ("item", "block") and name in builtins.PERMISSIONS:
                 gap = unknown(causes.COMPUTED_TARGET, at, name=node.key, via=change.via)
                 node.doubt(effect.arm, gap)
@@ -234,13 +236,16 @@ def unresolved_call(
 ) -> Unknown:
     """`lacking` holds the libraries that might define it; None if only the database can."""
     wanted = [*dict.fromkeys(export_name("library", e.name) for e in lacking or ())]
-    wanted.append(causes.SCHEMA_DDL)
+    database = study.schema.wanted_ddl
+    # With the schema at hand, a library that is missing is by far the likelier place.
+    if not wanted or database == causes.SCHEMA_DDL:
+        wanted.append(database)
     if lacking is not None and (group := study.names.unlisted.get(name.partition(".")[0])):
         wanted = study.wanted_parents(group) or wanted
     for start, library in builtins.VENDOR_LIBRARIES if lacking is not None else ():
         if name.startswith(start):
             wanted = [export_name("library", library)]
-    is_listed = lacking is None or wanted != [causes.SCHEMA_DDL]
+    is_listed = lacking is None or wanted != [database]
     places = wanted if is_listed else [*wanted, "a library that the export does not list"]
     action = f"Supply its source, which may be in {' or '.join(places)}."
     return unknown(causes.UNRESOLVED_CALL, at, wanted, name=name, action=action)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from assay.forms.analysis.code.callers import Callers
 from assay.forms.analysis.code.effects import Linker
 from assay.forms.analysis.code.facts import UnitFacts
 from assay.forms.analysis.code.loading import Loader
@@ -74,6 +75,7 @@ class Code:
     def close(self) -> list[Rule]:
         """Register the gaps of the code that counts, and give back its rules."""
         study, rules = self.study, []
+        Callers(self.program.nodes).add_guards()
         reached = {node.member for node in self.program.nodes if node.reached}
         packages = {_package(node.unit) for node in self.program.nodes if node.reached}
         for node in self.program.nodes:

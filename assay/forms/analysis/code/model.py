@@ -110,10 +110,12 @@ class Node:
         self.is_called = False
         self.steers = True  # It may move the cursor or act on the current block.
         self.watched: set[str] = set()  # The parameters that decide what a path finds in it.
+        self.fails = False  # It holds a failure, or calls a routine that may.
         self.dead_ends: set[int] = set()  # The arms that end in a failure.
 
         self.steps: list[Action | TableWrite] = []
         self.rules: list[Rule] = []
+        self.failures: list[tuple[Rule, str]] = []  # Rules, with the exception that each lets out.
         self.assigned: list[tuple[str, str, int]] = []  # Item or column, value, and line.
         self.unknowns: list[Unknown] = []
         self.misses: list[Miss] = []
@@ -141,6 +143,16 @@ class Node:
     def hands_over(self, effect: Effect) -> bool:
         """Whether an effect is recorded at this routine's callers, and so not here."""
         return self.is_called and id(effect) in map(id, self.exports)
+
+    def may_fail_in(self, arm: int) -> bool:
+        """Whether an arm raises an exception, or calls a routine that might."""
+        inside = (each for each in self.happenings if self.flow.within(each.arm, arm))
+        return any(
+            each.kind == "stop"
+            if isinstance(each, Effect)
+            else isinstance(each, Action) and (each.is_opaque or any(t.fails for t in each.targets))
+            for each in inside
+        )
 
     def at(self, line: int) -> Locator:
         return Locator(self.unit.locator.path, self.unit.key, line, self.member)

@@ -10,6 +10,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from assay.forms.analysis.code.assignments import Change, changes_of, worded
@@ -19,7 +20,7 @@ from assay.forms.analysis.code.model import Action, Effect, Node
 from assay.forms.analysis.code.speech import FAILURE, has_words
 from assay.forms.analysis.digests.records import NONE, ROOT, Leave
 from assay.forms.analysis.knowledge.messages import SPEAKERS
-from assay.forms.analysis.knowledge.triggers import DEFAULTING, GENERATED
+from assay.forms.analysis.knowledge.triggers import DEFAULTING, FAILURE_IN, GENERATED
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import Basis, Rule, RuleKind, machine_key
 
@@ -39,6 +40,7 @@ class Outcome(NamedTuple):
     words: str
     association: str
     basis: Basis = "fact"
+    raises: str = ""  # The exception that leaves the routine.
 
 
 class RuleFinder:
@@ -53,7 +55,7 @@ class RuleFinder:
         self.stops: list[Stop] = []
         self._seen: Counter[tuple[str, ...]] = Counter()
         self._said_in: dict[int, list[Said]] = {}
-        self._failing: set[int] = set()  # The arms that hold a failure, at any depth.
+        self._failing: dict[int, str] = {}  # The exception that an arm raises, at any depth.
         self._latest: dict[tuple[tuple[str, ...], tuple[int, ...]], Rule] = {}
         self._tests = sorted((a.line, n) for n, a in enumerate(self.flow.arms) if a.kind == "if")
 
@@ -63,7 +65,9 @@ class RuleFinder:
         caught = {self.flow.catcher(s.effect.arm, s.effect.detail) for s in self.stops}
         for said in self.said:
             self._said_in.setdefault(self.flow.home(said.effect.arm), []).append(said)
-        self._failing = {arm for s in self.stops for arm in self.flow.iter_lineage(s.effect.arm)}
+        self._failing = {
+            arm: s.effect.detail for s in self.stops for arm in self.flow.iter_lineage(s.effect.arm)
+        }
         for stop in self.stops:
             self._stop(stop, caught)
         for said, following in zip(self.said, [*self.said[1:], None]):
@@ -142,14 +146,14 @@ class RuleFinder:
 
     def _outcome(self, effect: Effect, handler: int) -> Outcome:
         """A failure stops the operation unless a handler of the same routine swallows it."""
-        basis = effect.basis
+        basis, stops = effect.basis, FAILURE_IN.get(self.node.unit.name, "Stops the operation.")
         association = "same branch" if effect.via == "RAISE" else f"inside {effect.via}"
         if handler == NONE:
             is_plain = effect.detail in (FAILURE, "OTHERS") or effect.detail.startswith("ORA")
-            words = "Stops the operation." if is_plain else f"Raises {effect.detail}."
-            return Outcome("rejection", words, association, basis)
+            words = stops if is_plain else f"Raises {effect.detail}."
+            return Outcome("rejection", words, association, basis, effect.detail)
         if handler in self._failing:
-            return Outcome("rejection", "Stops the operation.", association, basis)
+            return Outcome("rejection", stops, association, basis, self._failing[handler])
         words = f"Raises {effect.detail}, but a handler catches it and the operation goes on."
         return Outcome("notice", words, association, basis)
 
@@ -181,6 +185,8 @@ class RuleFinder:
         effect, alert = said.effect, self.messages.alert(said.effect)
         if (alert and len(alert.buttons) == 1) or (effect.builtin or effect.via) == "MESSAGE":
             return ""
+        # A function that reports an error and returns a flag is tested too, but asks nothing.
+        may_ask = effect.via not in SPEAKERS and effect.severity not in ("error", "information")
         start = bisect_left(self._tests, (effect.line, 0))
         for line, index in self._tests[start : start + 2]:
             arm = self.flow.arms[index]
@@ -188,11 +194,23 @@ class RuleFinder:
             if is_past or index <= effect.arm or not self.flow.within(index, effect.arm):
                 continue
             text = " ".join((arm.condition, *arm.terms)).upper()
-            if _ANSWER.search(text) or (effect.via not in SPEAKERS and effect.via in text):
-                then = ", ".join(self.actions.get(index, ()))
+            if _ANSWER.search(text) or (may_ask and effect.via in text):
+                then = ", ".join(self.actions.get(index, ())) or "goes on"
                 test = arm.condition.replace(said.message.text, "…") if said.message.text else ""
-                return f"Asks the user. If {test or arm.condition}: {then or 'goes on'}."
+                return f"Asks the user. If {test or arm.condition}: {then}.{self._otherwise(index)}"
         return ""
+
+    def _otherwise(self, index: int) -> str:
+        if other := self._else_of.get(self.flow.arms[index].choice):
+            return f" Otherwise: {', '.join(self.actions[other])}."
+        return ""
+
+    @cached_property
+    def _else_of(self) -> dict[int, int]:
+        """The first ELSE of each choice, if it does something by itself."""
+        arms = reversed(list(enumerate(self.flow.arms)))
+        first = {arm.choice: index for index, arm in arms if arm.kind == "else"}
+        return {choice: index for choice, index in first.items() if index in self.actions}
 
     def _derivation(self, arm: int, changes: list[Change]) -> None:
         is_default = self.node.unit.name in DEFAULTING
@@ -243,6 +261,8 @@ class RuleFinder:
             if outcome.kind == "rejection" and message.severity == "unknown":
                 message.severity = "error"
         node.rules.append(rule)
+        if outcome.raises:
+            node.failures.append((rule, outcome.raises))
         self._latest[identity, arms] = rule
         share = node.share(arms[0])
         share.add_rule(rule)

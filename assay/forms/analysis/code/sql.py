@@ -100,6 +100,8 @@ class SqlFacts:
             share.deeds["commits", "the database session"] = None
         elif statement in (builtins.ROLLBACK, builtins.ROLLBACK_TO):
             extent = "the database session" if statement == builtins.ROLLBACK else "to a savepoint"
+            if arm in self.node.dead_ends or self.node.flow.handler_around(arm):
+                extent += " on a failure"
             share.add_ending(f"{via} rolls back {extent}.", at, "rolls_back")
             share.deeds["rolls back", extent] = None
         elif statement == builtins.SAVEPOINT:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
 
 from assay.forms.analysis.code.linked import Code
 from assay.forms.analysis.database.schema import place_of
@@ -16,6 +16,9 @@ from assay.forms.plsql.ddl import records as ddl
 _DEED = r"(LAST_?)?(CREAT(E|ED|ION)|UPDATED?|UPD|MODIF(Y|IED|ICATION)|CHANGED|INSERT(ED)?|ENTERED)"
 _STAMP = r"(BY|ON|AT|DATE|DT|TIME|TS|TIMESTAMP|USER(_?ID)?|LOGIN)"
 AUDIT_NAME = re.compile(rf"{_DEED}_?{_STAMP}|(DATE|DT|USER)_{_DEED}")
+
+# The record history of E-Business Suite.
+_WHO = ("CREATED_BY", "CREATION_DATE", "LAST_UPDATED_BY", "LAST_UPDATE_DATE", "LAST_UPDATE_LOGIN")
 
 Fillers = dict[tuple[str, str], list[Statement]]
 
@@ -63,7 +66,25 @@ def _by_items(code: Code) -> Fillers:
             if filled and AUDIT_NAME.fullmatch(filled[1]):
                 statement = Statement(f"Code sets it to {source}.", node.at(line))
                 fillers.setdefault(filled, []).append(statement)
+    for statement, names in _iter_generic(code.counted_units()):
+        for item_key, key in columns.items():
+            if study.items[item_key].item in names:
+                fillers[key].append(statement)
     return fillers
+
+
+def _iter_generic(units: Iterable[Unit]) -> Iterator[tuple[Statement, Container[str]]]:
+    """Code that stamps whichever block it is called for, and the names of the items it sets."""
+    for unit in units:
+        for use in unit.references:
+            block, _, item = use.name.rpartition(".")
+            if use.access == "set" and "{" in block:
+                text = "Code sets an item of this name, in a block that it works out."
+                yield Statement(text, use.locator, "behavioral_inference"), (item,)
+        for call in unit.calls:
+            if call.name == "FND_STANDARD.SET_WHO":
+                text = f"{call.name} fills it, in the block that it is called for."
+                yield Statement(text, call.locator, "behavioral_inference"), _WHO
 
 
 def _columns(study: Study, table: str, fillers: Fillers) -> list[AuditColumn]:

@@ -87,6 +87,10 @@ class Schema:
         relation = self.relation(name)
         return self.catalogue.base_column(relation.qualified, column) if relation else None
 
+    @property
+    def wanted_ddl(self) -> str:
+        return causes.MORE_DDL if self.catalogue.objects else causes.SCHEMA_DDL
+
     def doubt(
         self,
         name: str,
@@ -104,4 +108,4 @@ class Schema:
             return None
         hint = f" The synonym {found.via[0].name} stands for it." if found.via else ""
         words = {"noun": noun, "user": user, "hint": hint, "unknowns": _UNKNOWNS[noun]}
-        return unknown(causes.MISSING_DDL, at, [causes.SCHEMA_DDL], name=found.name, **words)
+        return unknown(causes.MISSING_DDL, at, [self.wanted_ddl], name=found.name, **words)

@@ -26,6 +26,7 @@ from assay.forms.plsql import syntax as s
 from assay.forms.plsql.walk import children, walk
 
 _PASSED = "passed to"
+_FILLED_IN = ("$$", "&")  # `$$PLSQL_UNIT` by the compiler, and `&owner` by SQL*Plus.
 _COMMON_CONSTANTS = frozenset((*TRUTH, *PERMISSIONS, *CURRENT_PROPERTY, "REQUIRED", "NAVIGABLE"))
 
 Form = Literal["statement", "function", "bare", "operand", "cursor"]
@@ -133,7 +134,7 @@ class ExpressionReader:
 
     def _read_name(self, node: s.Name, form: Form) -> None:
         name = node.name
-        if form == "operand" and name in _COMMON_CONSTANTS:
+        if (form == "operand" and name in _COMMON_CONSTANTS) or name.startswith(_FILLED_IN):
             return
         sequence, _, last = name.rpartition(".")
         if sequence and last in ("NEXTVAL", "CURRVAL"):

@@ -108,6 +108,8 @@ class Names:
                     suggestion = self._items[last][0]
                 hint = renamed.get(gap.words["name"], suggestion)
                 gap.words["hint"] = f" It may once have meant {hint}." if hint else ""
+                if kind == "item" and not dot and self.unlisted:
+                    gap.words["hint"] += " It may be in a block that an object group brings."
                 record = BrokenReference(kind=kind, name=name, locators=list(places))
                 record.suggestion = suggestion
                 broken.append(record)

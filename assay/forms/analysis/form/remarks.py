@@ -9,7 +9,7 @@ from assay.forms.analysis.gaps import note, unknown
 from assay.forms.analysis.knowledge import gaps as causes
 from assay.forms.analysis.knowledge.triggers import OPERATION_OF
 from assay.forms.analysis.study import Study
-from assay.forms.evidence import Locator, Unit
+from assay.forms.evidence import Locator, Statement, Unit
 from assay.forms.plsql.words import words
 from assay.forms.sources.model import FormsObject
 
@@ -61,17 +61,46 @@ def _note_unlisted_triggers(study: Study, group: FormsObject, exported: Containe
         study.register.add(unknown(causes.GROUP_TRIGGERS, study.at(group.name), wanted, **words))
 
 
+def note_unplaced_targets(study: Study, units: Iterable[Unit]) -> None:
+    """GO_ITEM fails on an item with no canvas, so the form in use probably shows it."""
+    calls = (call for unit in units for call in unit.builtins if call.name == "GO_ITEM")
+    targets = ((study.names.find("item", call.target), call.locator) for call in calls)
+    hidden = {k: at for k, at in targets if k and study.items[k].placement_status == "hidden"}
+    if not hidden:
+        return
+    first = study.items[next(iter(hidden))]
+    groups = ", ".join(dict.fromkeys(group.name for group in study.names.unlisted.values()))
+    cause = f" Their canvas may come with the object group {groups}." if groups else ""
+    study.register.conflict(
+        causes.UNPLACED_TARGETS,
+        [
+            Statement(f"Code moves the cursor to {', '.join(hidden)}.", hidden[first.key]),
+            Statement(f"The export gives them no canvas.{cause}", first.locator),
+        ],
+        impact="Either those moves fail, or users see items that are listed here as hidden.",
+        precedence="The export is followed: an item with no canvas is hidden.",
+        action="Export the module again with its parents on FORMS_PATH, or take a screenshot.",
+    )
+
+
 def note_characteristics(study: Study, units: Iterable[Unit]) -> None:
     register = study.register
+    form_triggers = study.form.all("Trigger")
     by_mode: dict[str, list[str]] = {}
     for block in study.module.blocks:
-        if block.dml_target and block.crud["update"].effective != "no":
+        element = study.elements[block.name]
+        is_own = "ON-LOCK" not in {t.name for t in (*element.all("Trigger"), *form_triggers)}
+        is_known = element.property("LockMode").value is not None
+        if block.dml_target and block.crud["update"].effective != "no" and is_own and is_known:
             mode = "Delayed" if block.properties.get("LockMode") == "Delayed" else "Immediate"
             by_mode.setdefault(mode, []).append(block.name)
     for mode, names in by_mode.items():
         text = f"{_LOCKING[mode]} {', '.join(names)}."
         register.note(note("locking", text, *map(study.at, names), basis="structural_inference"))
     for unit in units:
+        if unit.kind == "trigger" and unit.name == "ON-LOCK":
+            text = f"{unit.key} replaces the locking that Forms would do."
+            register.note(note("locking", text, unit.locator))
         for read in unit.reads:
             if read.locks:
                 register.note(note("locking", f"Code locks rows of {read.table}.", read.locator))

@@ -8,6 +8,8 @@ from assay.forms.evidence import GapClass, GapKind
 
 # What `Gap.wanted_sources` calls the scripts of the database, which have no set name.
 SCHEMA_DDL = "schema DDL (*.sql)"
+MORE_DDL = f"more {SCHEMA_DDL}"  # Some was supplied.
+UNPLACED_TARGETS = "Hidden items that code moves the cursor to"  # The subject of a conflict.
 
 CLASS_OF: dict[GapKind, GapClass] = {
     "source_missing": "source_gap",
@@ -119,6 +121,7 @@ PARTIAL_UNIT = Cause(
     "Read the cited lines in the decoded source.",
 )
 PARTIAL_FILE = PARTIAL_UNIT._replace(
+    why="Part of it could not be read or applied for certain: {reason}.",
     impact="What those statements define may be missing or incomplete.",
     fallback="The rest of the file.",
     action="Read the cited lines of the file.",

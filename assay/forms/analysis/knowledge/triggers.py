@@ -57,6 +57,14 @@ DEFAULTING = frozenset(("WHEN-CREATE-RECORD", "PRE-INSERT", "WHEN-DATABASE-RECOR
 # What Forms Builder writes to coordinate a relation. Its failures are mechanics, not rules.
 GENERATED = frozenset(("CHECK_PACKAGE_FAILURE", "CLEAR_ALL_MASTER_DETAILS", "QUERY_MASTER_DETAILS"))
 
+# Where a failure does not mean that what the user did is refused.
+FAILURE_IN = {
+    "POST-QUERY": "Stops the trigger, and Forms drops the fetched row.",
+    **dict.fromkeys(
+        ("WHEN-LIST-CHANGED", "WHEN-CHECKBOX-CHANGED", "WHEN-RADIO-CHANGED"),
+        "Stops the trigger, which does not undo the choice.",
+    ),
+}
 KEY_OF = {
     "CLEAR_BLOCK": "KEY-CLRBLK",
     "CLEAR_FORM": "KEY-CLRFRM",

@@ -110,7 +110,7 @@ class Follower(BlockFollower):
     def _commit(self, name: str, commits: bool, frame: Frame) -> Task:
         share, inner = self.trail.share(frame), frame.inside()
         if frame.event == "ON-COMMIT":
-            share.add_ending(f"{name} commits.", frame.at, "commits")
+            share.add_ending(f"{name} commits the transaction.", frame.at, "commits")
             return
         self._deed(frame, "saves" if commits else "posts", "the form's changes")
         share.add_ending(f"{name} validates the form and posts its changes.", frame.at, "posts")
@@ -118,7 +118,7 @@ class Follower(BlockFollower):
         if commits and self.chain("ON-COMMIT"):
             yield self.events("ON-COMMIT POST-DATABASE-COMMIT", inner)
         elif commits:
-            share.add_ending(f"{name} commits.", frame.at, "commits")
+            share.add_ending(f"{name} commits the transaction.", frame.at, "commits")
             self.trail.add_leaf("implicit_dml", "database COMMIT", inner.depth, inner.via)
             yield self.events("POST-DATABASE-COMMIT", inner)
 

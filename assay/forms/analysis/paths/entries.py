@@ -7,9 +7,9 @@ from typing import Callable
 
 from assay.forms.analysis.code.linked import Code
 from assay.forms.analysis.code.model import Node
-from assay.forms.analysis.knowledge.triggers import OPERATION_OF, START_UP
+from assay.forms.analysis.knowledge.triggers import KEY_OF, OPERATION_OF, START_UP
 from assay.forms.analysis.paths.builtins import Follower
-from assay.forms.analysis.paths.preconditions import of_block, of_keys, of_trigger
+from assay.forms.analysis.paths.preconditions import of_block, of_keys, of_trigger, performs
 from assay.forms.analysis.paths.record import path_of
 from assay.forms.analysis.paths.trail import Cursor, Frame, Stretch, Task, Trail, run
 from assay.forms.evidence import Block, CrudOp, EntryPoint, Locator, Operation, Path, Statement
@@ -25,6 +25,10 @@ _VERBS = {
     "insert": "inserts into",
     "update": "updates",
     "delete": "deletes from",
+}
+# A key trigger that leaves out the key's own work is worth a remark.
+_WORK_OF_KEY = {
+    KEY_OF[name]: name for name in ("COMMIT_FORM", "EXECUTE_QUERY", "DELETE_RECORD", "EXIT_FORM")
 }
 
 Start = Callable[[Follower, Frame], Task]
@@ -83,9 +87,13 @@ class PathFinder:
         entry = EntryPoint(unit.name, scope, unit.key)
         operation = OPERATION_OF.get(unit.name, "custom") if unit.kind == "trigger" else "custom"
         given = of_trigger(self.study, node)
-        return self._follow(
+        path = self._follow(
             entry, operation, unit.locator, self._cursor(node), start, given, is_live
         )
+        builtin = _WORK_OF_KEY.get(unit.name) if unit.kind == "trigger" else None
+        if builtin and unit.builtins and not performs(path, builtin):
+            path.summary += f" No supplied code on this path calls {builtin}."
+        return path
 
     def _cursor(self, node: Node) -> Cursor:
         """Where the cursor may be when a trigger fires."""
@@ -151,11 +159,10 @@ class PathFinder:
 
     def _of_block(self, block: Block, op: CrudOp) -> Path:
         def start(follower: Follower, frame: Frame) -> Task:
-            table = block.name if op == "query" else block.dml_target or block.name
-            follower.trail.share(frame).deeds[_VERBS[op], table] = None
+            own = follower.trail.share(frame)
             if op != "query":
                 text = "Forms writes a changed record when the form is next posted or committed."
-                follower.trail.share(frame).add_ending(text, frame.at)
+                own.add_ending(text, frame.at)
             frame = frame._replace(via="event", is_near=False)
             if op == "query":
                 yield follower.query(block, frame)
@@ -165,9 +172,13 @@ class PathFinder:
                 yield (follower.create if op == "insert" else follower.lock)(block, frame)
                 yield follower.validate(block, frame)
                 yield follower.post(block, op, frame)
+            own.deeds[_deed(block, op, instead, follower.trail)] = None
 
+        scopes = self.code.loader.triggers.get(f"ON-{op.upper()}", {})
+        instead = scopes.get(block.name) or scopes.get("FORM")
+        given = of_block(block, op) + (of_trigger(self.study, instead) if instead else [])
         entry, cursor = EntryPoint(_IMPLICIT[op], block.name), Cursor((block.name,))
-        return self._follow(entry, op, block.locator, cursor, start, of_block(block, op))
+        return self._follow(entry, op, block.locator, cursor, start, given)
 
     def _reach_property_code(self) -> None:
         """Forms runs a tree's query, a formula and the query of any item's LOV by itself."""
@@ -179,6 +190,17 @@ class PathFinder:
             for node in self.code.loader.property_code.get(owner, ()):
                 if not node.reached:
                     run(follower.routine(node, frame, "routine"))
+
+
+def _deed(block: Block, op: CrudOp, instead: Node | None, trail: Trail) -> tuple[str, str]:
+    """What a block's operation comes to, once an ON- trigger has had its say."""
+    table = block.name if op == "query" else block.dml_target or block.name
+    if instead is None:
+        return _VERBS[op], table
+    if any((table, op) in share.writes for share in trail.shares):
+        return _VERBS[op], f"{table} through {instead.unit.name}"
+    idle = ", which does nothing," if instead.unit.passes_through == "NULL" else ""
+    return "runs", f"{instead.key}{idle} in place of the {op}"
 
 
 def _performing(builtin: str) -> Start:

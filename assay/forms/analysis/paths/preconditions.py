@@ -45,17 +45,21 @@ def of_keys(
     node = next(filter(None, found), None)
     if node is None or paths[node].confidence == "low" or paths[node].unresolved_calls:
         return []
-    performed = (PROCESS_OF.get(step.name.partition("(")[0]) for step in paths[node].call_chain)
-    if PROCESS_OF[builtin] in performed or paths[node].transaction.commits:
+    if performs(paths[node], builtin):
         return []
-    text = f"Code calls {builtin}: {node.key} takes over the key, and does not call it."
+    text = f"Code asks for it, since {node.key} takes over the key and never calls {builtin}."
     return [Statement(text, node.unit.locator, "structural_inference")]
+
+
+def performs(path: Path, builtin: str) -> bool:
+    performed = (PROCESS_OF.get(step.name.partition("(")[0]) for step in path.call_chain)
+    return path.transaction.commits or PROCESS_OF[builtin] in performed
 
 
 def of_block(block: Block, op: CrudOp) -> list[Statement]:
     permission = block.crud[op]
     if permission.effective == "yes":
         return []
-    text = f"The block allows it, which is {permission.effective}: {permission.reason}."
+    text = f"The block allows it ({permission.reason})."
     at = permission.runtime[0].locator if permission.runtime else block.locator
     return [Statement(text, at, "unknown" if permission.effective == "unknown" else "fact")]

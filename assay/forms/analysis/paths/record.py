@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from assay.forms.analysis.code.share import Share, merged
 from assay.forms.analysis.knowledge.messages import SEVERITY_OF_SHOWER
 from assay.forms.analysis.paths.trail import Trail
@@ -20,13 +22,14 @@ from assay.forms.evidence import (
 )
 
 MOST_ITEMS_NAMED = 4  # With more, a summary names their blocks; the records name each item.
+MOST_SWITCHED = 6  # With more objects shown, hidden, enabled or changed, one phrase tells of all.
 MOST_QUOTED = 100  # Characters of messages in a summary.
 
 _SWITCHES = (("shows", "hides"), ("enables", "disables"))
-_ON_ITEMS = frozenset(("sets", "moves to", "changes properties of")).union(
-    *((*pair, " or ".join(pair)) for pair in _SWITCHES)
-)
-_MANY = "objects across the form"
+_CHANGES = "changes properties of"
+_ON_SCREEN = frozenset([_CHANGES]).union(*((*pair, " or ".join(pair)) for pair in _SWITCHES))
+_ON_ITEMS = _ON_SCREEN | {"sets", "moves to"}
+_MANY = "many items"
 _WRITE_VERBS = {
     "insert": "inserts into",
     "update": "updates",
@@ -55,6 +58,9 @@ def path_of(
 ) -> Path:
     whole = merged(trail.shares)
     near = whole if len(trail.near) == len(trail.shares) else merged(trail.near)
+    if any(entry.unit in rule.swallowed_by for rule in near.validations.values()):
+        felt = {k: r for k, r in near.validations.items() if entry.unit not in r.swallowed_by}
+        near = replace(near, validations=felt)
     outcomes = _outcomes(whole, near)
     summary = "; ".join(_phrases(whole, near, trail, unit is None))
     return Path(
@@ -101,7 +107,8 @@ def _idle(unit: Unit | None) -> str:
     if unit.passes_through == "NULL":
         is_key = unit.name.startswith(("KEY-", "ON-"))
         return "Does nothing, in place of what Forms would do." if is_key else "Does nothing."
-    used = dict.fromkeys(call.name for call in unit.builtins)
+    calls = (call for call in unit.builtins if not call.name.startswith("FIND_"))
+    used = dict.fromkeys(f"{c.name}({c.target})" if c.target else c.name for c in calls)
     return _IDLE.get(unit.status) or (
         f"Uses {', '.join(used)}." if used else "Has no lasting effect."
     )
@@ -109,6 +116,8 @@ def _idle(unit: Unit | None) -> str:
 
 def _grouped(deeds: Iterable[tuple[str, str]]) -> list[str]:
     done = dict.fromkeys(deeds)
+    if len({what for verb, what in done if verb in _ON_SCREEN}) > MOST_SWITCHED:
+        done = {(_CHANGES if verb in _ON_SCREEN else verb, what): None for verb, what in done}
     objects: dict[str, dict[str, None]] = {}
     for verb, what in done:
         for pair in _SWITCHES if verb in _ON_ITEMS else ():
@@ -119,7 +128,17 @@ def _grouped(deeds: Iterable[tuple[str, str]]) -> list[str]:
         if len(objects[verb]) > MOST_ITEMS_NAMED:
             coarse = dict.fromkeys(map(_coarsely, objects[verb]))
             objects[verb] = coarse if len(coarse) <= MOST_ITEMS_NAMED else {_MANY: None}
-    return [f"{verb} {', '.join(names)}" for verb, names in objects.items()]
+    return [f"{verb} {_listed(names)}" for verb, names in objects.items()]
+
+
+def _listed(names: Iterable[str]) -> str:
+    """`items of A, items of B` as `items of A, B`."""
+    words, above = [], ""
+    for name in names:
+        start = next((each for each in ("items of ", "the list ") if name.startswith(each)), "")
+        words.append(name.removeprefix(start) if start == above else name)
+        above = start
+    return ", ".join(words)
 
 
 def _coarsely(name: str) -> str:
@@ -159,7 +178,9 @@ def _phrases(whole: Share, near: Share, trail: Trail, is_implicit: bool) -> list
         if step.name.rpartition(":")[2] not in speakers
     )
     told = _rule_phrases(near)
-    return told + _grouped(deeds) + ["shows a message"] * bool(near.messages and not told)
+    after = [phrase for phrase in told if phrase.startswith(_QUOTING["notice"])]
+    after += ["shows a message"] * bool(near.messages and not told)
+    return [phrase for phrase in told if phrase not in after] + _grouped(deeds) + after
 
 
 def _outcomes(whole: Share, near: Share) -> list[str]:

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple, Optional
 
+from msgspec.structs import replace
+
 from assay.forms.analysis.code.model import Node
 from assay.forms.analysis.code.share import Share
 from assay.forms.evidence import Locator, Operation, Step, StepKind
@@ -37,11 +39,18 @@ class Frame(NamedTuple):
         return Frame(self.depth + 1, via, self.at, None, False, self.event)
 
 
-class Stretch(NamedTuple):
+class Stretch:
     """Work of Forms that many paths go through, followed once from depth 0."""
 
-    steps: list[Step]
-    share: Share
+    def __init__(self, steps: list[Step], share: Share) -> None:
+        self.share = share
+        self.names = {step.name for step in steps}
+        self._steps = {0: steps}
+
+    def steps_at(self, depth: int) -> list[Step]:
+        if depth not in self._steps:
+            self._steps[depth] = [replace(s, depth=s.depth + depth) for s in self._steps[0]]
+        return self._steps[depth]
 
 
 class Trail:
@@ -92,14 +101,16 @@ class Trail:
         return 0
 
     def add_stretch(self, stretch: Stretch, frame: Frame) -> None:
-        depth, listed, steps = frame.depth, self._listed, stretch.steps
+        listed, steps = self._listed, stretch.steps_at(frame.depth)
         self.take([stretch.share], frame)
-        self.steps += [
-            Step(step.depth + depth, step.kind, step.name, step.unit, step.via, step.line)
-            for step, after in zip(steps, [*steps[1:], None])
-            if step.name not in listed or (after and after.depth > step.depth)
-        ]
-        listed.update([step.name for step in steps])
+        if not listed.isdisjoint(stretch.names):
+            steps = [
+                step
+                for step, after in zip(steps, [*steps[1:], None])
+                if step.name not in listed or (after and after.depth > step.depth)
+            ]
+        self.steps += steps
+        listed |= stretch.names
 
     def add_leaf(self, kind: StepKind, name: str, depth: int, via: str, line: int = 0) -> None:
         if name not in self._listed:
