@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from assay.forms.evidence import (
     Basis,
+    Block,
     Conflict,
+    CrudOp,
     Evidence,
     Gap,
     Locator,
@@ -21,6 +23,7 @@ from assay.forms.package.comparison import Comparison
 from assay.forms.package.layout import DATABASE, MASTER, OPERATIONS, SOURCE
 from assay.forms.package.markdown import Markdown
 from assay.forms.package.outline import section_headings
+from assay.forms.package.overlap import Overlap
 from assay.forms.package.records import database_objects, entry_name, grouped, object_id
 from assay.forms.package.state import State
 from assay.forms.plsql.ddl.records import DatabaseObject, Index, Trigger
@@ -73,6 +76,7 @@ class View:
         self.names = names
         self.here = MASTER
         self.anchors = Anchors(evidence)
+        self.overlap = Overlap(evidence)
         self.units = {unit.key: unit for unit in evidence.iter_units()}
         # A shared library holds much that this module never calls.
         self.own_units = [u for u in self.units.values() if u.origin == "form" or u.reachable]
@@ -94,6 +98,16 @@ class View:
         attached: list[Trigger | Index] = [*ddl.triggers, *ddl.indexes]
         self.attached = grouped(attached, lambda each: (each.table or "").rpartition(".")[2])
         self.objects = _objects_by_name(evidence)
+
+    def unstored(self, block: Block) -> list[CrudOp]:
+        """The operations that a block allows, but that an empty ON- trigger makes nothing of."""
+
+        def is_idle(name: str) -> bool:
+            unit = self.units.get(f"{block.name}.{name}") or self.units.get(f"FORM.{name}")
+            return unit is not None and unit.passes_through == "NULL"
+
+        allowed = (op for op, each in block.crud.items() if each.effective != "no")
+        return [op for op in allowed if is_idle(f"ON-{op.upper()}")]
 
     def local_key(self, key: str) -> Markdown:
         return md.code(f"MOD-{self.module.module_id}#{key}")

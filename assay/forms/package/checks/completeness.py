@@ -14,11 +14,13 @@ from assay.forms.package.anchors import Anchors
 from assay.forms.package.checks.reading import Finding, Rendered, links_in, spans_in
 from assay.forms.package.layout import DATABASE, MASTER, OPERATIONS, SOURCE
 from assay.forms.package.names import iter_mentions
+from assay.forms.package.overlap import Overlap
 from assay.forms.package.records import accesses, database_objects, entry_name, object_id
 from assay.forms.package.state import STATE_REGION
 from assay.forms.plsql.ddl.records import DatabaseObject, Table
 
 _LINK_LABEL = re.compile(r"(?:^|; )\[((?:\\.|[^\\\]])*)\]\(")
+_INCLUDES = "\n- **Includes all of:**"
 _OPERATION_HEADING = re.compile(r'### <a id="operation-([a-z]+)"')
 
 
@@ -113,7 +115,7 @@ def screenshots(package: Rendered) -> Iterator[Finding]:
 
 def comparison_anchors(package: Rendered) -> Iterator[Finding]:
     """The list of anchors is no evidence that they were kept, so it is not searched."""
-    if not package.state.anchors:
+    if not package.state.expected.anchors:
         return
     bodies = (
         body
@@ -124,7 +126,7 @@ def comparison_anchors(package: Rendered) -> Iterator[Finding]:
     whole = "".join(bodies).upper()
     names = {mention.name for line in set(whole.splitlines()) for mention in iter_mentions(line)}
     parts = {part for name in names for part in name.split(".")}
-    for anchor, kind in package.state.anchors.items():
+    for anchor, kind in package.state.expected.anchors.items():
         name = anchor.upper()
         if kind in ("item", "trigger") and "." in name:
             is_kept = name in names
@@ -152,9 +154,10 @@ def records(package: Rendered) -> Iterator[Finding]:
 def _iter_incomplete(package: Rendered, evidence: Evidence) -> Iterator[Finding]:
     anchors, units = Anchors(evidence), list(evidence.iter_units())
     said = {message.fact_id: md.quoted(message.text) for message in evidence.iter_messages()}
+    paths = _iter_unlinked(package, evidence, anchors)
     expected: dict[tuple[str, str], Iterable[tuple[str, str, Iterable[str]]]] = {
         (OPERATIONS, "operation-records"): (
-            (entry_name(p), anchors.paths[p.path_id], _path_parts(p, said)) for p in evidence.paths
+            (entry_name(p), anchors.paths[p.path_id], _path_parts(p, said)) for p in paths
         ),
         (SOURCE, "decoded-source"): (
             (u.key, anchors.routines[u.key], _exact(u.text)) for u in units
@@ -176,6 +179,15 @@ def _iter_incomplete(package: Rendered, evidence: Evidence) -> Iterator[Finding]
         if lacking := _first_lacking(whole or None, _unit_parts(unit)):
             cause = f"the record of {unit.key} lacks {lacking}"
             yield package.in_region("routine-records", cause, OPERATIONS)
+
+
+def _iter_unlinked(package: Rendered, evidence: Evidence, anchors: Anchors) -> Iterator[Path]:
+    """Each path, without what stands in the records that its own says it includes."""
+    found, overlap = package.text(OPERATIONS).records("operation-records"), Overlap(evidence)
+    by_link = {f"#{anchors.paths[path.path_id]}": path for path in evidence.paths}
+    for path in evidence.paths:
+        line = found.get(anchors.paths[path.path_id], "").partition(_INCLUDES)[2].partition("\n")[0]
+        yield overlap.without(path, (by_link[link] for link in links_in(line) if link in by_link))
 
 
 def _first_lacking(record: str | None, parts: Iterable[str]) -> str:

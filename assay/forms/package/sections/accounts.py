@@ -9,8 +9,10 @@ from assay.forms.package import markdown as md
 from assay.forms.package.layout import SOURCE
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.records import grouped, spaced
+from assay.forms.package.sections.unknowns import tally
 from assay.forms.package.view import View
 
+_MOST_SUBJECTS = 6  # Section 21 names them all.
 COVERAGE_COLUMNS = ("Dimension", "Total", "Established", "Excluded", "Unresolved", "Status")
 
 
@@ -46,7 +48,9 @@ def _awaited(view: View, gap_ids: Iterable[str]) -> Markdown:
     """Many gaps wait for one file, so they stand under its name."""
     gaps = view.open_gaps_among(gap_ids)
     files = md.codes(name for gap in gaps for name in gap.wanted_sources)
-    others = (gap.subject for gap in gaps if not gap.wanted_sources)
+    others = [gap.subject for gap in gaps if not gap.wanted_sources]
+    if len(others) > _MOST_SUBJECTS:
+        others = [view.section(tally([gap for gap in gaps if not gap.wanted_sources]), "21")]
     return md.join([md.optional("waiting for {}", files), *others], "; ")
 
 

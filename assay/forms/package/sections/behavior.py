@@ -19,6 +19,7 @@ from assay.forms.package.view import View
 # A cell that is longer belongs in the path's record, so that a row stays readable.
 _LONGEST_CELL = 1500
 _NOTHING = Markdown("Does nothing")
+_SUPPRESSED = Markdown("Does nothing, in place of what Forms would do")
 # Keys that only move the cursor, unless their trigger does more.
 _NAVIGATION = re.compile("KEY-(?:UP|DOWN|NEXT-ITEM|PREV-ITEM|NXT.*|PRV.*|SCR.*)")
 
@@ -97,6 +98,9 @@ def _operation(view: View, operation: str, paths: list[Path]) -> Markdown:
 def _only(view: View, path: Path) -> Markdown:
     """What a trigger does if it merely passes its event through to one built-in or routine."""
     unit = view.units.get(path.entry_point.unit)
+    is_lookup = unit is None and path.entry_point.symbol == "LIST_VALUES"
+    if is_lookup and path.confidence == "high" and not (path.validations or path.database_writes):
+        return md.fill("Only offers its list of values ({})", view.section("section 13", "13"))
     if (
         unit is None
         or not path.reachable
@@ -104,8 +108,10 @@ def _only(view: View, path: Path) -> Markdown:
     ):
         return md.NOTHING
     if unit.passes_through == "NULL":
-        return _NOTHING
+        return _SUPPRESSED if unit.name.startswith("ON-") else _NOTHING
     if unit.messages or unit.indirect_messages or unit.property_changes or unit.external_uses:
+        return md.NOTHING
+    if any(use.access == "set" for use in unit.references):
         return md.NOTHING
     has_logic = unit.builtins or unit.branches or unit.references or accesses(unit)
     if [call.resolution for call in unit.calls] == ["unresolved"] and not has_logic:
@@ -114,7 +120,9 @@ def _only(view: View, path: Path) -> Markdown:
 
 
 def _passing(view: View, path: Path) -> Markdown:
-    targets = [call.target for call in view.units[path.entry_point.unit].builtins[:1]]
+    unit = view.units.get(path.entry_point.unit)
+    lovs = [] if unit else [view.items[path.entry_point.scope].lov]
+    targets = [call.target for call in unit.builtins[:1]] if unit else lovs
     return md.words(view.path(path), md.optional("→ {}", md.codes(targets)))
 
 
@@ -147,7 +155,8 @@ def actions(view: View) -> Markdown:
 
 def _key_outcome(view: View, path: Path) -> Markdown:
     if _only(view, path) == _NOTHING:
-        return Markdown("Nothing: the key is disabled.")
+        key = "every key with no trigger" if path.entry_point.symbol == "KEY-OTHERS" else "the key"
+        return Markdown(f"Nothing: {key} is disabled.")
     if _NAVIGATION.fullmatch(path.entry_point.symbol) and not path.database_writes:
         return md.fill("Navigation: see {}.", view.section("section 6", "6"))
     return _outcome(view, path)
@@ -187,7 +196,7 @@ def events(view: View) -> Markdown:
         (
             md.code(event),
             when_fired(view.units[paths[0].entry_point.unit]),
-            [_owner(path) for path in paths],
+            _owners(paths),
             md.join(effect for path in paths for effect in _effects(path))
             or [_only(view, path) for path in paths],
         )
@@ -207,10 +216,11 @@ def _scopes(paths: list[Path]) -> Markdown:
     return md.join([md.codes(block for block, _, item in scopes if not item), *inside], "; ")
 
 
-def _owner(path: Path) -> Markdown:
+def _owners(paths: list[Path]) -> Markdown:
     """Section 6 names each item."""
-    block, is_item, _ = path.entry_point.scope.partition(".")
-    return md.fill("items of {}" if is_item else "{}", md.code(block))
+    scopes = [path.entry_point.scope.partition(".") for path in paths]
+    inside = md.optional("items of {}", md.codes(block for block, _, item in scopes if item))
+    return md.join([md.codes(block for block, _, item in scopes if not item), inside], "; ")
 
 
 def _effects(path: Path) -> Iterator[str]:

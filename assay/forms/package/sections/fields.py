@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from assay.forms.evidence import ColumnMapping, Item, Region
+from assay.forms.evidence import Choice, ColumnMapping, Item, Region
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import OPERATIONS
 from assay.forms.package.markdown import Markdown, Row
@@ -37,7 +37,7 @@ def _region(view: View, region: Region) -> Markdown:
     if region.kind == "hidden" and {"no", "not_applicable"}.issuperset(cruds):
         table = md.table(_HEADINGS, [_field(item, {}) for item in items])
         return md.paragraphs(
-            title, "The user cannot reach these: their effective CRUD is none.", table
+            title, "These are on no canvas, so their effective CRUD is none.", table
         )
     return md.paragraphs(title, md.table(_HEADINGS, [_field(item, item.crud) for item in items]))
 
@@ -73,8 +73,6 @@ def _code_mapping(mapping: ColumnMapping) -> Markdown:
 
 
 def _notes(item: Item) -> list[object]:
-    choices = [md.words(md.quoted(c.label), md.optional("= {}", md.code(c.value)))
-               for c in item.choices]  # fmt: skip
     return [
         wording.flag(item.primary_key, "key"),
         wording.flag(item.required, "required"),
@@ -86,8 +84,13 @@ def _notes(item: Item) -> list[object]:
             for name, word in _NOTED_PROPERTIES.items()
         ),
         md.optional("is {}", wording.sql(item.properties.get("Formula"))),
-        choices,
+        [_choice(choice) for choice in item.choices],
     ]
+
+
+def _choice(choice: Choice) -> Markdown:
+    stored = "" if choice.value == choice.label else choice.value
+    return md.words(md.quoted(choice.label), md.optional("= {}", md.code(stored)))
 
 
 def item_coverage(view: View) -> Markdown:

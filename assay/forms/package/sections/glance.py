@@ -13,8 +13,10 @@ from assay.forms.package import markdown as md
 from assay.forms.package.gaps import wanted_sources
 from assay.forms.package.markdown import Markdown
 from assay.forms.package.records import grouped
+from assay.forms.package.sections.rules import OUTSIDE_KINDS
 from assay.forms.package.sections.unknowns import tally
 from assay.forms.package.view import View
+from assay.forms.sources.names import stem_of
 
 _MOST_NAMED = 8
 _MOST_QUOTED = 4
@@ -33,8 +35,17 @@ _RULE_NOUNS = {
 def account(view: View) -> Markdown:
     module = view.module
     outside = [use for unit in view.own_units for use in unit.external_uses]
-    forms = (use.resolved_module or use.target for use in outside if use.kind == "form")
-    desktop = (use.via.partition(".")[0] for use in outside if use.kind not in ("form", "menu"))
+    opened = (use for use in outside if use.kind == "form")
+    forms = (
+        u.resolved_module or (u.target if "{" in u.target else stem_of(u.target)) for u in opened
+    )
+    others = (name for name in forms if name != module.module_id)  # A shared menu offers this one.
+    kinds = grouped(outside, lambda use: use.kind)
+    desktop = (
+        md.fill("{} ({})", words, md.codes(use.via for use in kinds[kind][:1]))
+        for kind, words in OUTSIDE_KINDS.items()
+        if kind in kinds
+    )
     tables = sorted(module.tables, key=lambda use: (not use.blocks, -_places(use)))
     changed = (md.fill("{} ({})", view.table(u.table), _writes(u)) for u in tables if _writes(u))
     read = (view.table(use.table) for use in tables if not _writes(use))
@@ -45,8 +56,8 @@ def account(view: View) -> Markdown:
         ("Buttons", _named(view, map(md.quoted, buttons), "11")),
         ("Changes", _named(view, changed, "15", most=6)),
         ("Only reads", _named(view, read, "15")),
-        ("Opens", _named(view, map(md.code, forms), "E")),
-        ("Outside the database", _named(view, map(md.code, desktop), "18")),
+        ("Opens", _named(view, map(md.code, others), "E")),
+        ("Outside the database", _named(view, desktop, "18")),
         ("Rules", _rules(view)),
     ]
     opening = md.fill("**What it does.** {} {}", _purpose(view), _size(view))
@@ -97,6 +108,7 @@ def _purpose(view: View) -> Markdown:
     below = _details(view, main)
     others = [block for block in rest if block.name not in below]
     allowed = [op for op, permission in main.crud.items() if permission.effective != "no"]
+    allowed = [op for op in allowed if op not in view.unstored(main)]
     is_sure = all(permission.effective != "unknown" for permission in main.crud.values())
     return md.words(
         md.fill(
@@ -173,6 +185,7 @@ def unknowns(view: View) -> Markdown:
     facts = [
         ("Fetch first", _named(view, wanted, "21")),
         ("Used, but not in the form", _named(view, absent, "21", most=5)),
+        ("Sources disagree on", _named(view, (c.subject for c in view.conflicts), "21", most=3)),
     ]
     opening = md.fill("**What is unknown.** {}.", view.section(tally(view.open_gaps), "21"))
     return md.paragraphs(opening, md.labelled(facts))

@@ -27,6 +27,7 @@ _KINDS = {
 # A property that section 8 shows beside each item: what it means, said once for them all.
 _ITEM_PROPERTIES = {
     "property Required": ("the item is empty", "Forms demands a value."),
+    "property ValidateFromList": ("the value is not in the item's LOV", "Forms refuses the value."),
     "property InitializeValue": ("", "The item starts with the value that section 8 shows."),
     "property CopyValueFromItem": ("", "The item is copied from the one that section 8 names."),
     "property ListItemElement": ("", "The item offers the values that section 8 lists."),

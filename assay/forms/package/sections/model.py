@@ -46,7 +46,9 @@ def _users(view: View, use: TableUse, operation: str) -> Markdown:
 
 def _user(view: View, locator: Locator) -> Markdown:
     if locator.unit:
-        return md.code(record_key(locator))
+        is_unreached = locator.unit in view.units and not view.units[locator.unit].reachable
+        name = md.code(record_key(locator))
+        return md.fill("{} (not reached)", name) if is_unreached else name
     is_cascade = locator.path in view.evidence.ddl.source_paths
     kind = "cascade of" if is_cascade else "block" if locator.symbol in view.blocks else ""
     return md.words(kind, md.code(locator.symbol))

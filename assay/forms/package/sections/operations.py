@@ -37,7 +37,8 @@ def guide() -> Markdown:
     )
     return md.paragraphs(
         "A path lists all that one entry point can set off. What a routine does by itself is said "
-        "once, in the routine's record.",
+        "once, in the routine's record. A path that goes through a long one links to it, and "
+        "lists only what it adds.",
         md.join((md.link(part, anchor=md.heading_anchor(part)) for part in parts), " · "),
     )
 
@@ -80,6 +81,10 @@ def _rule_label(view: View, rule: Rule) -> Markdown:
 
 
 def _path(view: View, path: Path, words: _Words) -> Markdown:
+    path, included = view.overlap.abridged(path)
+    chain = list(map(words.step, path.call_chain))
+    for index, other in included.items():
+        chain[index] += md.fill(", and the rest of {}", view.path(other))
     transaction, label = path.transaction, words.labels.__getitem__
     ends = {
         "locks": transaction.locks,
@@ -89,7 +94,8 @@ def _path(view: View, path: Path, words: _Words) -> Markdown:
     }
     marks = ", ".join(word for word, holds in ends.items() if holds)
     fields: list[tuple[str, object]] = [
-        ("Call chain", Markdown("".join(map(words.step, path.call_chain)))),
+        ("Call chain", Markdown("".join(chain))),
+        ("Includes all of", md.join(map(view.path, included.values()))),
         ("Preconditions", _sublist(map(words.statement, path.preconditions))),
         ("Validations", _sublist(map(label, path.validations))),
         ("Defaults and derivations", _sublist(map(label, path.defaults_and_derivations))),

@@ -67,7 +67,10 @@ def capabilities(view: View) -> Markdown:
             md.code(block.name),
             view.tables(block.tables),
             f"{block.rows} rows" if block.rows > 1 else "one record",
-            wording.effective_crud(block.crud),
+            md.words(
+                wording.effective_crud(block.crud),
+                md.optional("(an empty ON- trigger stores no {})", view.unstored(block)),
+            ),
         )
         for block in view.module.blocks
         if block.database_block

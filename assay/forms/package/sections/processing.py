@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from assay.forms.evidence import Path, Routine, Rule, TableAccess, Unit, Write
+from assay.forms.evidence import DynamicSql, Path, Routine, Rule, TableAccess, Unit, Write
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown, Row
 from assay.forms.package.records import entry_name, grouped, record_key
@@ -12,6 +12,7 @@ from assay.forms.package.sections.behavior import path_cell
 from assay.forms.package.view import View
 
 _MOST_QUOTED = 4
+_MOST_WRITES = 12
 
 
 def data_access(view: View) -> Markdown:
@@ -20,15 +21,31 @@ def data_access(view: View) -> Markdown:
     queries = (
         p for p in paths if p.entry_point.symbol == "EXECUTE_QUERY" and not p.entry_point.unit
     )
-    reads = [(view.path(p), md.codes(access.table for access in p.database_reads)) for p in queries]
-    alike = grouped(paths, lambda path: _writes(path.database_writes))
-    writes = [(md.lines(map(view.path, group)), cell) for cell, group in alike.items() if cell]
+    reads = [
+        (view.path(path), md.codes(access.table for access in path.database_reads))
+        for path in queries
+        if not _is_plain(path, path.database_reads)
+    ]
+    writing = (p for p in paths if p.database_writes and not _is_plain(p, p.database_writes))
+    alike = grouped(writing, lambda path: _written(view, path))
+    writes = [(md.lines(map(view.path, group)), cell) for cell, group in alike.items()]
     routines = [row for unit in view.units.values() for row in _routine_rows(view, unit)]
+    plain = md.fill(
+        "A block's own query, insert, update or delete is left out if it touches only that "
+        "block's table, which {} shows.",
+        view.section("section 15", "15"),
+    )
     return md.paragraphs(
+        plain if any(block.database_block for block in view.module.blocks) else "",
         md.titled("What a query reads", md.table(("Path", "Reads"), reads), level=3),
         md.titled("What paths write", md.table(("Paths", "Writes"), writes), level=3),
         md.titled("Routines", md.table(("Routine", "Calls", "Reads", "Writes"), routines), level=3),
     ) or Markdown("No path calls a routine, queries a block or writes.")
+
+
+def _is_plain(path: Path, accesses: list[TableAccess]) -> bool:
+    is_of_block = not path.entry_point.unit and path.entry_point.scope != "FORM"
+    return is_of_block and [access.how for access in accesses] == ["implicit"]
 
 
 def _routine_rows(view: View, unit: Unit) -> Iterator[Row]:
@@ -36,8 +53,9 @@ def _routine_rows(view: View, unit: Unit) -> Iterator[Row]:
     if unit.kind not in ("procedure", "function", "package_body"):
         return
     calls = grouped(unit.calls, lambda call: record_key(call.locator))
-    reads = grouped(unit.reads, lambda read: record_key(read.locator))
-    writes = grouped(unit.writes, lambda write: record_key(write.locator))
+    sql: list[Unit | DynamicSql] = [unit, *unit.dynamic_sql]
+    reads = grouped((r for each in sql for r in each.reads), lambda r: record_key(r.locator))
+    writes = grouped((w for each in sql for w in each.writes), lambda w: record_key(w.locator))
     members: list[Routine | Unit] = [*unit.routines] or [unit]
     for routine in members:
         key = routine.key
@@ -57,9 +75,18 @@ def _writes(accesses: Iterable[TableAccess | Write]) -> Markdown:
     )
 
 
+def _written(view: View, path: Path) -> Markdown:
+    """A long list that a save or another path has already is named, not repeated."""
+    if len(path.database_writes) <= _MOST_WRITES:
+        return _writes(path.database_writes)
+    own, included = view.overlap.abridged(path)
+    writers = [view.path(other) for other in included.values() if other.database_writes]
+    return md.join([_writes(own.database_writes), md.optional("all that {} writes", writers)])
+
+
 def scenarios(view: View) -> Markdown:
     """How each action that can change the database may end."""
-    actions = (p for p in view.evidence.paths if p.reachable and _is_action(p) and _stored(p))
+    actions = (p for p in view.evidence.paths if p.reachable and _is_action(p))
     endings = [(path, ending) for path in actions for ending in _endings(view, path)]
     rows = [
         (md.lines(md.code(entry_name(path)) for path, _ in group), *ending)
@@ -74,7 +101,11 @@ def _is_action(path: Path) -> bool:
 
 
 def _endings(view: View, path: Path) -> Iterator[tuple[Markdown, Markdown]]:
-    stops = [view.rules[key] for key in path.validations if view.rules[key].kind == "rejection"]
+    stored = _stored(view, path)
+    if not stored:
+        return
+    rules, entry = map(view.rules.__getitem__, path.validations), path.entry_point.unit
+    stops = [rule for rule in rules if rule.kind == "rejection" and entry not in rule.swallowed_by]
     if len(stops) <= _MOST_QUOTED:
         yield from (
             (md.code(rule.condition) or Markdown("always"), _refusal(rule)) for rule in stops
@@ -86,7 +117,7 @@ def _endings(view: View, path: Path) -> Iterator[tuple[Markdown, Markdown]]:
         )
     given = [statement.text.rstrip(".") for statement in path.preconditions]
     condition = md.join([*given, "no check refuses it" if stops else ""], "; ")
-    yield path_cell(view, path, condition) or Markdown("always"), _stored(path)
+    yield path_cell(view, path, condition) or Markdown("always"), stored
 
 
 def _refusal(rule: Rule) -> Markdown:
@@ -94,10 +125,11 @@ def _refusal(rule: Rule) -> Markdown:
     return md.words("Refused", md.optional("with {}", told))
 
 
-def _stored(path: Path) -> Markdown:
+def _stored(view: View, path: Path) -> Markdown:
+    """How it ends if it succeeds, so without a rollback that follows a failure."""
     ends = [
-        md.optional("Writes {}", _writes(path.database_writes)),
+        md.optional("Writes {}", _written(view, path)),
         "commits" if path.transaction.commits else "",
-        "rolls back" if path.transaction.rolls_back else "",
+        "rolls back" if path.operation == "rollback" and path.transaction.rolls_back else "",
     ]
     return md.capitalized(md.join(ends, "; "))

@@ -129,10 +129,14 @@ def _table(view: View, table: ddl.Table) -> list[Markdown]:
 
 def _view_columns(definition: ddl.View) -> Markdown:
     rows = [
-        (md.code(c.name), md.code(f"{c.table}.{c.column}" if c.table else c.expression), c.comment)
+        (md.code(c.name), md.join(dict.fromkeys(map(_shown, c.branches)), " or "), c.comment)
         for c in definition.columns
     ]
     return md.table(("Column", "Shows", "Comment"), rows)
+
+
+def _shown(column: ddl.ViewColumn) -> Markdown:
+    return md.code(f"{column.table}.{column.column}" if column.table else column.expression)
 
 
 def unrelated(view: View) -> Markdown:

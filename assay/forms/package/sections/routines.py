@@ -14,6 +14,8 @@ from assay.forms.package.sections import wording
 from assay.forms.package.view import View, basis_mark
 
 _NAMED = {"read value": "Reads", "set value": "Sets", "uses built-in": "Built-ins"}
+_AS_ABOVE = Markdown("as above")
+_LONGEST_REPEATED = 40
 _UNIT_STATUS = {
     "partial": "some statements could not be parsed",
     "empty": "it has no statement",
@@ -76,7 +78,12 @@ def _about(view: View, unit: Unit) -> Markdown:
 
 def _facts(facts: list[_Fact]) -> Markdown:
     """Names that a routine merely uses come first, each kind on one line."""
-    rows = [(f.locator.line, f.kind, f.what, f.condition) for f in facts if f.kind not in _NAMED]
+    rows, above = [], md.NOTHING
+    for at, kind, what, condition in facts:
+        if kind not in _NAMED:
+            is_repeat = condition == above and len(condition) > _LONGEST_REPEATED
+            rows.append((at.line, kind, what, _AS_ABOVE if is_repeat else condition))
+            above = condition
     kinds = grouped(facts, lambda fact: fact.kind)
     named = [(title, [f.what for f in kinds.get(kind, [])]) for kind, title in _NAMED.items()]
     return md.paragraphs(md.labelled(named), md.table(("Line", "Kind", "What", "Condition"), rows))
@@ -101,10 +108,8 @@ def _iter_facts(view: View, unit: Unit, rules: list[Rule]) -> Iterator[_Fact]:
         called = [view.routine(key, md.code(call.name)) for key in call.targets or [""]]
         yield _Fact(call.locator, "call", md.fill("{} ({})", called, spaced(call.resolution)))
     for change in unit.property_changes:
-        parts = map(md.code, (change.target, change.property, change.value))
-        yield _Fact(
-            change.locator, "property", md.fill("{} {} := {}", *parts), md.code(change.condition)
-        )
+        what = f"{md.code(change.target)} {md.code(change.property)} := {md.code(change.value)}"
+        yield _Fact(change.locator, "property", Markdown(what), md.code(change.condition))
     for use in unit.external_uses:
         yield _Fact(use.locator, use.kind, md.codes([use.via, use.target]), md.code(use.condition))
     yield from _iter_sql(view, unit)

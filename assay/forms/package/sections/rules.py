@@ -19,7 +19,7 @@ from assay.forms.package.records import grouped, record_key
 from assay.forms.package.view import View, basis_mark
 
 _MOST_USERS = 5
-_OUTSIDE_KINDS = {
+OUTSIDE_KINDS = {
     "report": "report",
     "host": "operating-system command",
     "file": "file",
@@ -82,7 +82,7 @@ def _property_changes(view: View) -> Markdown:
                 _target(kind, target, group),
                 md.code(name),
                 values,
-                "same" if setters == above else setters,
+                "as above" if setters == above else setters,
             )
         )
         above = setters
@@ -142,7 +142,9 @@ def messages(view: View) -> Markdown:
     shown = [m for m in view.messages.values() if m.reachable or m.rule_id or m.locator.unit in own]
     bound = grouped(shown, lambda message: message.rule_id in view.rules)
     inferred = md.codes(m.via for m in shown if m.basis != "fact")
-    ledger = md.fill("Their conditions are in the {}.", view.section("rule ledger", "12"))
+    ledger = md.fill(
+        "Their conditions and sources are in the {}.", view.section("rule ledger", "12")
+    )
     found = md.paragraphs(
         md.optional(
             "*Inferred* marks a text given to a routine whose source is missing: {}.", inferred
@@ -162,7 +164,7 @@ def _catalogue(view: View, messages: list[Message], tied: bool) -> Markdown:
         lambda m: (m.code, m.text, m.severity, m.basis, m.reachable, "" if tied else m.condition),
     ).values()
     places = [[message.locator for message in group] for group in alike]
-    sources = [view.places(row, linked=False) for row in places] if tied else view.sources(places)
+    sources = view.sources([] if tied else row for row in places)
     rows = [
         (
             md.code(message.code),
@@ -186,10 +188,10 @@ def _alerts(view: View) -> Markdown:
 
 
 def characteristics(view: View) -> Markdown:
-    uses = [u for unit in view.own_units for u in unit.external_uses if u.kind in _OUTSIDE_KINDS]
+    uses = [u for unit in view.own_units for u in unit.external_uses if u.kind in OUTSIDE_KINDS]
     alike = grouped(uses, lambda use: (use.kind, use.via, use.target))
     rows = [
-        (_OUTSIDE_KINDS[kind], md.code(via), md.code(target), view.places(u.locator for u in group))
+        (OUTSIDE_KINDS[kind], md.code(via), md.code(target), view.places(u.locator for u in group))
         for (kind, via, target), group in sorted(alike.items())
     ]
     outside = md.table(("Depends on", "Through", "Target", "Where"), rows)

@@ -89,8 +89,20 @@ def message_words(message: Message) -> Markdown:
 
 
 def rule_condition(rule: Rule) -> Markdown:
-    """The condition, and what its variables hold."""
-    return md.lines([md.code(rule.condition), md.optional("where {}", md.join(rule.terms, "; "))])
+    """The condition, what its variables hold, and the guards of its routine's callers."""
+    if not (rule.terms or rule.called_if):
+        return md.code(rule.condition)
+    guards = (
+        md.fill("{} ({})", md.code(each.text), md.code(str(each.locator)))
+        for each in rule.called_if
+    )
+    return md.lines(
+        [
+            md.code(rule.condition),
+            md.optional("where {}", md.join(rule.terms, "; ")),
+            md.optional("called only if {}", md.join(guards, " or ")),
+        ]
+    )
 
 
 def without_repeats(sentence: str, blocks: Container[str]) -> str:
