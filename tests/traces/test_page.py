@@ -81,6 +81,12 @@ def test_users_text_stays_text_in_an_approximate_match(show, tmp_path):
     assert page.locator("img").count() == 0
 
 
+def test_the_list_leaves_out_wrappers_and_nothing_else(show, tmp_path):
+    raw = """BRINFO_CALL(f(BRINFO_CALL(g('(')), ")")), 1"""
+    page = show(write_log(tmp_path, start(), check(0, raw), end()), address="#assertions")
+    assert listed(page) == ["""EXPECT_EQ(f(g('('), ")"), 1)"""]
+
+
 def test_a_long_list_is_shown_in_steps(show, tmp_path):
     log = write_log(tmp_path, start(), *[check(n, line=n + 1) for n in range(400)], end())
     page = show(log, address="#assertions")

@@ -188,9 +188,19 @@ function siteDetail(site) {
   ];
 }
 
+// The text without its BRINFO_CALL wrappers. A parenthesis in a literal closes nothing.
+function unwrapped(text) {
+  const isWrapper = [];
+  return text.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|BRINFO_CALL\(|[()]/g, (token) => {
+    if (token === ")") return isWrapper.pop() ? "" : token;
+    if (!token.endsWith("(")) return token;
+    isWrapper.push(token !== "(");
+    return token === "(" ? token : "";
+  });
+}
+
 function siteRow(site) {
-  const wrapper = /BRINFO_CALL\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)/g;
-  const text = siteText(site).slice(0, 300).replace(wrapper, "$1");
+  const text = unwrapped(siteText(site).slice(0, 300));
   return [lineNumber(site.line ?? ""), el("code", text), unpassed(site).map((o) => badge(OUTCOME_TONES[o], o))];
 }
 
@@ -257,7 +267,8 @@ function draw(chainId) {
   byId("only").hidden = state.view !== "assertions";
   if (!view) return;
   const numbers = listed();
-  if (!numbers.includes(state.number)) state.number = numbers[0];
+  const hasGaps = (number) => report[state.view][number].totals?.unreached > 0;
+  if (!numbers.includes(state.number)) state.number = numbers.find(hasGaps) ?? numbers[0];
   drawList(numbers);
   const detail = byId("detail");
   detail.replaceChildren(el("div", numbers.length > 0 && view.detail(report[state.view][state.number])));
