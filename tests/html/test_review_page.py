@@ -5,6 +5,7 @@ import json
 import pytest
 
 from assay.html import infer, review
+from tests.html.reissue.support import Case, codes, visible_text
 from tests.html.reports import nodes
 from tests.support import EXAMPLES, shared
 
@@ -110,6 +111,29 @@ def test_decisions_are_saved_and_taken_up_again(page, show, work):
     }
     assert show(decisions="decided.json").locator("h1").get_attribute("data-assay") == "surgical"
     assert page.text_content("#save") == "Save 4 decisions"
+
+
+def test_saved_decisions_are_followed_through_a_reissue(page, show, work):
+    frame = show()
+    press(page, "nfffs")  # The three notes stay, and the finding is a value.
+    for target, key in (("#logo", "f"), ("h1", "s")):
+        frame.locator(target).click()
+        press(page, key)
+    with page.expect_download() as download:
+        page.keyboard.press("Control+s")
+    case = Case(work, work / "shop.html", decisions=download.value.path())
+    case.values["period_label"] = "April 2025"
+    case.bindings.update(took_number=380, orders_worth_amount=8200, wording={"keep": True})
+    case.bindings["heading"] = "Van review"
+    case.rebind()
+    assert [each.anchor for each in case.verify().failures] == ["#finding"]
+    case.bindings["text"] = "Sales fell."
+    new = case.rebind()
+    assert visible_text(new) == (
+        "Shop review Van review We took 380 orders worth $8,200 in April 2025. "
+        "Note 1Note 2Note 3 Sales fell."
+    )
+    assert list(map(codes, case.verify())) == [[], ["side-file"]]
 
 
 def test_the_other_period_is_quoted(page, show, work):

@@ -155,7 +155,8 @@ def rebind(
         filling = reader.filling(values)
         contents = reader.contents(filling)
         refuse_overwrite(out, reader.paths)
-        problems = [*template.broken, *filling.diagnostics(), *reader.problems]
+        problems = [*template.broken, *filling.diagnostics(filling.problems.values())]
+        problems += reader.problems
         problems += waiting_nodes(template, filling, keep_unbound, refused=True)
         if problems:
             raise AssayError(*problems)

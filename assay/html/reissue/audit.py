@@ -25,6 +25,7 @@ FAILURES = {
     "unbound-figure": "V6",
     "needs-review": "V6",
     "stale-prose": "prose",
+    "stale-look": "prose",
     "wrong-period": "period",
 }
 WARNINGS = ("same-value", "old-figure-in-id", "side-file", "unchecked-edit", "fixed-wording")

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from urllib.parse import unquote
 
 from assay.html.dom import HTML, Element
 from assay.html.reissue import resources
 from assay.html.reissue.audit import Audit, inert_content
-from assay.html.reissue.filling import Filling
+from assay.html.reissue.carried import carried_over, old_figures
 from assay.html.reissue.naming import shortened
-from assay.html.reissue.plan import LOOKS, PERIOD, PERIOD_ATTRIBUTES, keyed_columns, slots, text_of
-from assay.html.reissue.staleness import IN_LIBRARY, IN_TEXT, OldFigures
+from assay.html.reissue.plan import PERIOD_ATTRIBUTES
+from assay.html.reissue.staleness import IN_LIBRARY, IN_TEXT
 from assay.html.structure import comment_text
 from assay.html.structure.hidden import may_hold_data
 from assay.html.structure.page import CODE
@@ -24,13 +23,14 @@ _LIBRARY_CHARS = 20_000  # Kept code this long is full of numbers of its own.
 
 class OldFigureSearch:
     def __init__(self, audit: Audit) -> None:
-        plan = audit.filling.plan
         self._audit = audit
         self._report = audit.issue.document
-        self._old = OldFigures(plan.entities, plan.habits.decimal)
-        self._old.learn(_changes(audit.filling), audit.filling.values.allow)
+        self._old = old_figures(audit.filling)
 
     def run(self) -> None:
+        for slot, code, cause in carried_over(self._audit.filling, self._old):
+            element = self._audit.issue.template.elements[slot.node]
+            self._audit.in_template(element, code, cause, "enter this period's, or mark it keep")
         for element, text, supplied in self._audit.passages:
             self._search(element, "it", text, IN_TEXT, supplied)
         fresh: set[Element | None] = set()
@@ -97,23 +97,3 @@ class OldFigureSearch:
                 cause = f"{where} holds {found!r}; last period's {key} was {shortened(old, 40)!r}"
                 remedy = "replace it, or list it under `allow` in the values if it is meant"
                 self._audit.in_report(element, "old-figure", cause, remedy)
-
-
-def _changes(filling: Filling) -> Iterator[tuple[str, list[str], list[str]]]:
-    """Each key or column, with its old texts and its new ones."""
-    plan = filling.plan
-    if plan.period.label and filling.label:
-        yield PERIOD, [plan.period.label], [filling.label]
-    for filled in (each for each in filling.fields if each.field.attribute not in LOOKS):
-        news = {slot.key: slot.text for slot in slots(filled.parts)}
-        for slot in slots(filled.field.wanted):
-            if slot.key in news:
-                yield slot.key, [slot.text], [news[slot.key]]
-        # A passage that was rewritten may have dropped its slots, or spelled their figures out.
-        if dropped := [slot.text for slot in slots(filled.field.wanted) if slot.key not in news]:
-            yield filled.field.wording or "passage", dropped, [text_of(filled.parts)]
-    for group in plan.groups:
-        for at, column in keyed_columns(group):
-            news_in_rows = [row[at] for row in filling.rows[group.key]]
-            if group.columns[at].attribute not in LOOKS:
-                yield f"{group.key}.{column}", [row[at] for row in group.rows], news_in_rows

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from assay.html.dom import Element
 from assay.html.reissue.audit import CHECK_SAME, REBIND, Audit
 from assay.html.reissue.check_periods import check_stated_period
+from assay.html.reissue.holes import tells_direction
 from assay.html.reissue.lines import squeezed
 from assay.html.reissue.naming import shortened
 from assay.html.reissue.plan import LOOKS, PERIOD_ATTRIBUTES, Column, Group, cell_key, keyed_columns
@@ -106,6 +107,9 @@ def _note_repeats(audit: Audit, group: Group, number: int, row: Row, is_old_row:
             audit.in_report(row.element, "same-value", cause, CHECK_SAME)
         return
     for at, key in list(keys.items())[1:] if number < len(group.rows) else ():
-        if new[at] == group.rows[number][at] and any(map(str.isdigit, new[at])) and key not in kept:
+        telling = any(map(str.isdigit, new[at])) or tells_direction(new[at])
+        if group.columns[at].attribute in LOOKS:
+            telling = "%" in new[at]  # A bar's length.
+        if new[at] == group.rows[number][at] and telling and key not in kept:
             cause = f"{key} is {shortened(new[at])!r}, as it was last period"
             audit.in_report(_cell(row, group.columns[at]), "same-value", cause, CHECK_SAME)

@@ -14,18 +14,21 @@ from assay.html.reissue.audit import CHECK_SAME, REBIND, Audit
 from assay.html.reissue.filling import Filled
 from assay.html.reissue.holes import read_holes
 from assay.html.reissue.lines import Line, squeezed
+from assay.html.reissue.looks import bar_length
 from assay.html.reissue.naming import shortened
 from assay.html.reissue.plan import (
     LOOKS,
     PERIOD,
     Resource,
     Slot,
+    old_texts,
     slots,
     text_of,
     words_of,
 )
 from assay.html.reissue.rows import elements_in
 from assay.html.reissue.staleness import is_figure
+from assay.html.structure import wording
 
 
 class ValueCheck:
@@ -35,6 +38,9 @@ class ValueCheck:
         self._template = audit.issue.template
         self._filling = audit.filling
         self._plan = audit.filling.plan
+        # Last period's names, such as `2% Notes`, which may move to another key with their digits.
+        olds = old_texts(self._plan).values()
+        self._labels = {t for t in olds if not wording.is_sentence(t) and not wording.is_claim(t)}
 
     def run(self, contents: Mapping[str, str]) -> None:
         """`contents` are the new pictures and data, by node."""
@@ -45,6 +51,18 @@ class ValueCheck:
         for sign in self._plan.signs:
             if sign.node in self._filling.doubts:
                 self._note_waiting(sign.node)
+        for fact, wanted in self._template.fact_changes(self._filling).items():
+            self._check_fact(fact, wanted)
+
+    def _check_fact(self, old: Element, wanted: Mapping[str, str | None]) -> None:
+        if (new := self._issue.partners[old.index]) is None:
+            return  # V3 names it.
+        for name, value in wanted.items():
+            self._audit.old.attributes.add((old, name))
+            self._audit.new.attributes.add((new, name))
+            if new.attrs.get(name) != value:
+                cause = f"the XBRL fact's {name} does not fit its new figure"
+                self._audit.in_template(old, "wrong-value", cause, REBIND)
 
     def _note_waiting(self, node: str) -> None:
         filling, element = self._filling, self._template.elements[node]
@@ -96,7 +114,7 @@ class ValueCheck:
         olds = {slot.key: slot.text for slot in slots(field.wanted)}
         changed = {slot: None for slot in slots(filled.parts) if slot.text != olds.get(slot.key)}
         rewritten = words_of(filled.parts) != words_of(field.parts)
-        if field.attribute in LOOKS:
+        if field.attribute in LOOKS and not bar_length(line.element):
             return
         self._audit.search_later(line.element, " ; ".join(words_of(filled.parts)), rewritten)
         for slot in slots(filled.parts):
@@ -104,7 +122,8 @@ class ValueCheck:
             if filled.waiting and not is_new:
                 self._audit.search_later(element, slot.text, False)
                 continue
-            if slot.key != PERIOD and not is_figure(slot.text):
+            has_moved = is_new and slot.text in self._labels
+            if slot.key != PERIOD and not is_figure(slot.text) and not has_moved:
                 self._audit.search_later(element, slot.text, is_new)
             if not is_new and slot.text and slot.key not in kept:
                 cause = f"{slot.key} is {shortened(slot.text)!r}, as it was last period"

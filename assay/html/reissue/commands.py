@@ -98,7 +98,8 @@ def _guard(args: argparse.Namespace, manifest: str, *paths: str | None) -> PathG
 
 def _say_written(counts: KeyCounts, *paths: str) -> None:
     if STDOUT not in paths:
-        print(printable(f"wrote {' and '.join(paths)}"))
+        *others, last = paths
+        print(printable(f"wrote {', '.join(others)}{' and ' * bool(others)}{last}"))
         print(
             f"  values: {counts.values:,}; tables of rows: {counts.tables:,}; "
             f"passages: {counts.passages:,}; files: {counts.files:,}; "

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from assay.html.dom import Element
+from assay.html.reissue import facts
 from assay.html.reissue import holes as finding
 from assay.html.reissue.holes import Hole
 from assay.html.reissue.lines import VOID, WHOLE, Line, has_content
+from assay.html.reissue.looks import bar_length, marked_by, sole_length
 from assay.html.reissue.moments import is_respellable, same_moment
 from assay.html.reissue.naming import Keys, Name, Namer, context_of, quoted, shortened
-from assay.html.reissue.plan import PERIOD, Field, Part, Slot
+from assay.html.reissue.plan import LOOKS, PERIOD, Field, Part, Slot
 from assay.html.reissue.survey import Survey, common_holder
 from assay.html.structure import COMMENT, NEEDS_REVIEW, wording
 from assay.html.structure.hidden import comment_text
@@ -78,7 +80,8 @@ class FieldFinder:
             owners = [common_holder([hole.element for hole in segments], survey.page.ends)]
         else:
             owners = []
-            for element in sorted({hole.element for hole in values}, key=lambda e: e.index):
+            holders = {_around_fact(hole.element, line) for hole in values}
+            for element in sorted(holders, key=lambda e: e.index):
                 if not owners or element.index >= survey.page.ends[owners[-1].index]:
                     owners.append(element)
         for owner in owners:
@@ -151,8 +154,15 @@ class FieldFinder:
         return not plain or partners != [element for element, _, _ in other.segments()]
 
     def _hidden_field(self, line: Line, number: int, attribute: str) -> Field:
-        whole = [Hole(0, len(line.text), line.element)]
-        return self._field(line, number, attribute, self._captioned(line, number, attribute, whole))
+        holes = [Hole(0, len(line.text), line.element)]
+        if attribute not in LOOKS:
+            holes = self._captioned(line, number, attribute, holes)
+        elif attribute == "style" and (length := sole_length(line.element)):
+            other = self._survey.other_line(line.element, number, attribute)
+            bar = [Hole(*length, line.element)]
+            if not other or finding.read_holes(finding.words_around(line.text, bar), other.text):
+                holes = bar
+        return self._field(line, number, attribute, holes)
 
     def _captioned(
         self, line: Line, number: int, attribute: str | None, values: list[Hole]
@@ -228,18 +238,25 @@ class FieldFinder:
         period = self._period
         if period is None or self._survey.classes[hole.element.index] == NEEDS_REVIEW:
             return False
-        if text != period and not (same_moment(text, period) and is_respellable(text)):
+        if text != period and not (same_moment(text, period) and is_respellable(text, period)):
             return False
         if other is None or text != period:
-            return other is None or is_respellable(other)
+            return other is None or is_respellable(other, self._other_period or other)
         self._other_period = self._other_period or other
         return other == self._other_period
 
     def _name(self, line: Line, hole: Hole, attribute: str | None, label: str | None) -> Name:
         """`label` is the fixed text beside the value, and None in prose."""
+        marked = marked_by(line.element) if attribute in LOOKS else None
+        if marked and not bar_length(line.element):
+            text = self._survey.flow.whole(marked).text
+            name = self._namer.value(marked, text, 0, len(text), "")
+            context = context_of(name.context, f"the {attribute} that goes with {shortened(text)}")
+            return name._replace(stem=f"{name.stem}_{attribute}", context=context, fact="")
         if attribute:
             shown = quoted(line.text, hole.start, hole.end)
             what = "comment" if attribute == COMMENT else attribute
+            what = "bar" if what == "style" and bar_length(line.element) else what
             return self._namer.part(line.element, what, shown)
         if len(line.text) == hole.end - hole.start and wording.is_sentence(line.text):
             return self._namer.part(line.element, "text", shortened(line.text, 50))
@@ -257,3 +274,10 @@ class FieldFinder:
         key = self._keys.new(name)
         self._contexts[key] = name.context
         return key
+
+
+def _around_fact(element: Element, line: Line) -> Element:
+    """An XBRL fact's brackets stand outside it, so its field is that of the element around it."""
+    while element.tag == facts.TAG and element is not line.element and element.parent:
+        element = element.parent
+    return element

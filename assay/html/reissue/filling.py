@@ -10,17 +10,19 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from assay.core.diagnostics import Diagnostic
+from assay.html.reissue import brackets
 from assay.html.reissue import plan as records
 from assay.html.reissue.lines import squeezed
-from assay.html.reissue.moments import moment, respell, shifted
+from assay.html.reissue.moments import follow, moment, names_month, respell, shifted
 from assay.html.reissue.naming import shortened
-from assay.html.reissue.numbers import MAX_DIGITS, Format
+from assay.html.reissue.numbers import MAX_DIGITS, Format, is_off_scale
 from assay.html.reissue.plan import PERIOD, SOURCE_PERIOD, Field, Group, Part, Plan, Slot
 from assay.html.reissue.rows import row_in_turn
 from assay.html.reissue.values import Address, File, Rows, Value, Values, Word
 from assay.html.structure import NEEDS_REVIEW, REGENERATE
 
 _ENTER = "enter one, or mark it keep"
+_NOT_ENTERED = (None, "", Word.KEEP, Word.UNDECIDED)
 _AS_TEXT = "give it as text, as it should read"
 
 
@@ -51,6 +53,9 @@ class Filling:
         self.doubts: dict[str, list[str]] = {}
         self.blank: set[str] = set()  # Keys of `unbound` and `doubts` that are there, and empty.
         self.kept: set[str] = set()
+        self.notes: list[Problem] = []  # Values that were used, and look like a slip.
+        self._closers = brackets.closing_keys(plan)
+        self._news: dict[str, str] = {}  # By key, for the slots filled so far.
         self._olds = records.old_texts(plan)
         self._asked = {PERIOD, SOURCE_PERIOD}
         self._faults = 0
@@ -64,11 +69,11 @@ class Filling:
         given = [*values.bindings, *values.rows]
         self.unknown = [key for key in given if key not in self._asked]
 
-    def diagnostics(self) -> list[Diagnostic]:
+    def diagnostics(self, problems: Iterable[Problem]) -> list[Diagnostic]:
         file, lines = self.values.file, self.values.lines
         return [
             Diagnostic(file, lines.get(key, 0), code, f"{key}, at {place}, {what}", remedy)
-            for key, place, code, what, remedy in self.problems.values()
+            for key, place, code, what, remedy in problems
         ]
 
     def stated_period(self, old: str) -> str | None:
@@ -131,6 +136,7 @@ class Filling:
             if isinstance(part, Slot) and part.key not in left:
                 if self._class(part.node) != NEEDS_REVIEW or self._is_decided(part):
                     part = part._replace(text=self._slot_text(part))
+                    self._news[part.key] = part.text
                 elif not settled or self._get(part.key) == "":
                     self._wait(part.node, [part.key])
                     waiting = True
@@ -181,9 +187,15 @@ class Filling:
             self._faults += PERIOD in self.problems
             if label == old_label:
                 return slot.text or label
-            return label if slot.text == old_label else respell(slot.text, moment(label)) or label
+            return follow(slot.text, old_label or "", label) or label
         if slot.key == SOURCE_PERIOD and self.source:
             return self.source
+        figure = self._closers.get(slot.key)
+        if figure and self._get(slot.key) in (*_NOT_ENTERED, slot.text):
+            self.kept.add(slot.key)
+            return brackets.after(self._news.get(figure.key, figure.text), slot.text)
+        if self._olds.get(slot.key) == "" and not self._is_given(slot.key):
+            return ""  # It was empty, so nothing carries over.
         if slot.text and self._get(slot.key) == self._olds.get(slot.key):
             return slot.text  # The key is unchanged, however this place shows it.
         place, numbers = self._anchor(slot.node), Format([], self.plan.habits)
@@ -199,7 +211,10 @@ class Filling:
             return ""
         elif isinstance(value, Decimal):
             fits = value.is_finite() and abs(value.adjusted()) < MAX_DIGITS
-            if fits and (text := numbers.write(value, old)) is not None:
+            if fits and not names_month(old) and (text := numbers.write(value, old)) is not None:
+                if is_off_scale(value, old, self.plan.habits.decimal):
+                    what = f"reads {text!r} in place of {old!r}, since a number is never scaled"
+                    self.notes.append(Problem(key, place, "unlikely-value", what, "check its unit"))
                 return text
             what = f"is a number that cannot be written as {shortened(old)!r} is"
             self._refuse(key, place, "bad-value", what, _AS_TEXT)
@@ -242,7 +257,7 @@ class Filling:
         """A cell marked keep is that of the old row with the same label, wherever it stood."""
         columns, place = dict(records.keyed_columns(group)), group.first.selector
         formats = {at: Format([row[at] for row in group.rows], self.plan.habits) for at in columns}
-        label_at = min(columns)
+        label_at, closers = min(columns), brackets.closing_columns(group)
         by_label = {row[label_at]: row for row in reversed(group.rows)}
         for number, cells in enumerate(given):
             row = list(group.rows[row_in_turn(number, len(group.rows))])
@@ -251,6 +266,11 @@ class Filling:
             kept = by_label.get(label) if isinstance(label, str) else next(iter(in_place), None)
             for at, column in columns.items():
                 key, value = records.cell_key(group.key, number, column), cells.get(column)
+                if at in closers:
+                    figure, closer = closers[at]
+                    if value in (*_NOT_ENTERED, Word.EMPTY, closer, brackets.after("", closer)):
+                        row[at] = brackets.after(row[figure], closer)
+                        continue
                 if value is Word.KEEP and kept is None:
                     what = "is marked keep, but the template has no such row"
                     self._refuse(key, place, "missing-value", what, "enter a value")

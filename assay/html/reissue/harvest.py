@@ -14,9 +14,11 @@ from assay.core.diagnostics import Diagnostic, Warn, error
 from assay.html.dom import Element
 from assay.html.reissue import resources
 from assay.html.reissue.audit import Cover
+from assay.html.reissue.carried import carried_over, old_figures
+from assay.html.reissue.filling import Filling
 from assay.html.reissue.holes import read_holes
 from assay.html.reissue.lines import Line
-from assay.html.reissue.moments import moment, respell
+from assay.html.reissue.moments import follow
 from assay.html.reissue.naming import shortened
 from assay.html.reissue.plan import (
     PERIOD,
@@ -46,7 +48,11 @@ class Harvest(NamedTuple):
 
 def harvest(issue: Issue, folder: str, warn: Warn) -> Harvest:
     """`folder` is where the values will say that their files are."""
-    return _Harvester(issue, folder, warn).run()
+    found = _Harvester(issue, folder, warn).run()
+    filling = Filling(issue.template.plan, found.values)
+    for each in carried_over(filling, old_figures(filling)):
+        found.values.bindings[each.slot.key] = Word.KEEP
+    return found
 
 
 class _Harvester:
@@ -123,7 +129,8 @@ class _Harvester:
     def _agrees(self, slot: Slot, text: str) -> bool:
         """Whether the key, which may stand in several places, can have this text."""
         if slot.key == PERIOD:
-            return text in (self._label, respell(slot.text, moment(self._label)))
+            followed = follow(slot.text, self._plan.period.label or "", self._label)
+            return text in (self._label, followed)
         earlier = self._bindings.get(slot.key, text)
         return earlier in (text, Word.EMPTY) or (earlier is Word.KEEP and text == slot.text)
 

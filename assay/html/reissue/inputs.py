@@ -53,6 +53,8 @@ class ValuesReader:
                 values.lines.get(key, 0),
             )
             warn(Diagnostic(values.file, line, "unknown-key", cause, "check its spelling"))
+        for note in filling.diagnostics(filling.notes):
+            warn(note)
         return filling
 
     def contents(self, filling: Filling) -> dict[str, str]:

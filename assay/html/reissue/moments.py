@@ -7,6 +7,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from assay.html.literals.lexicon import WORDS
+
 _MONTHS = (
     "jan ene gen янв",
     "feb fev фев",
@@ -35,6 +37,8 @@ _SPANS = (
 )
 _PER_YEAR = {"year": 1, "half": 2, "quarter": 4, "month": 12}
 _TIME = re.compile(r"t?\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[-+]\d\d:?\d\d)?")
+_WORD = re.compile(r"[^\W\d_]+")
+_MONTH_WORDS = frozenset(f"{WORDS['MONTH']} {WORDS['SHORT_MONTH']}".lower().split())
 _NUMBER = re.compile(r"[0-9]+")
 
 
@@ -50,10 +54,8 @@ def readings(text: str) -> tuple[Moment, ...]:
     """What a date or period can mean: two things for `03/04/2025`, and none for other text."""
     if len(text) > 60:
         return ()
-    decomposed = unicodedata.normalize("NFKD", text.lower())
-    plain = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
-    plain = _TIME.sub(" ", plain)
-    words, numbers = re.findall(r"[^\W\d_]+", plain), _NUMBER.findall(plain)
+    plain = _TIME.sub(" ", _plain(text))
+    words, numbers = _WORD.findall(plain), _NUMBER.findall(plain)
     if len(numbers) == 1 and len(numbers[0]) == 8:
         numbers = [numbers[0][:4], numbers[0][4:6], numbers[0][6:]]
     elif len(numbers) == 1 and len(numbers[0]) == 5:
@@ -66,6 +68,11 @@ def readings(text: str) -> tuple[Moment, ...]:
         if any(re.search(pattern, word) for word in words):
             return _numbered(span, years, _named(_ORDINALS, words) + small)
     return _dated(years, _named(_MONTHS, words), small, numbers[:1] == list(map(str, years)))
+
+
+def _plain(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", text.lower())
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
 
 
 def _named(table: tuple[str, ...], words: list[str]) -> list[int]:
@@ -129,7 +136,37 @@ def respell(spelling: str, new: Moment | None) -> str | None:
     return written if new in readings(written) else None
 
 
-def is_respellable(spelling: str) -> bool:
+def follow(spelling: str, old_label: str, label: str) -> str | None:
+    """Another spelling of the period `old_label`, for the period `label`.
+
+    A month's name comes from the label, and is cut short or capitalised as the spelling has it.
+    """
+    if spelling == old_label:
+        return label
+    own, old, new = map(_month_name, (spelling, old_label, label))
+    if own and old and new and own.lower() in (old.lower(), old.lower()[:3]):
+        name = new if len(own) == len(old) else new[:3]
+        name = name.upper() if own.isupper() else name.capitalize() if own.istitle() else name
+        spelling = spelling.replace(own, name)
+        return respell(spelling, moment(label)) if moment(spelling) else None
+    return respell(spelling, moment(label))
+
+
+def _month_name(text: str) -> str | None:
+    words = _WORD.findall(text) if moment(text) else ()
+    return next((word for word in words if _named(_MONTHS, [_plain(word)])), None)
+
+
+def names_month(text: str) -> bool:
+    """Whether a figure's own words, as in `4% vs Feb`, would be stale beside a new number."""
+    return not _MONTH_WORDS.isdisjoint(_WORD.findall(text.lower()))
+
+
+def is_respellable(spelling: str, label: str) -> bool:
+    """Whether `follow` can write it for other periods than `label`, which it names."""
+    own, full = _month_name(spelling), _month_name(label)
+    if own and full and own.lower() in (full.lower(), full.lower()[:3]):
+        return True
     old = moment(spelling)
     other = old and old._replace(number=1 if old.span == "year" else old.number % 2 + 1)
     return respell(spelling, other) is not None

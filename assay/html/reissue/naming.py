@@ -100,15 +100,17 @@ class Namer:
         self._in_cells: dict[int, Name] = {}
         self.column_headings: dict[int, str] = {}  # By cell, as is `titles`.
         self.titles: dict[int, str] = {}
-        for table in survey.structure.tables:
+        for table in survey.tables:
             self._name_cells(table)
 
     def lasting_slug(self, text: str) -> str:
-        """The slug of a text without its figures and dates."""
+        """The slug of a text without its figures, dates and claims."""
         if text not in self._slugs:
             words = text[: 2 * _MAX_LABEL_CHARS]
             if self._page.is_data_shaped(words):
                 words = " ".join(words_around(words, self._page.detector.literals(words)))
+            if wording.is_claim(words):
+                words = " ".join(_telling(words)[:1])
             self._slugs[text] = slug(words)
         return self._slugs[text]
 
@@ -116,8 +118,9 @@ class Namer:
         """The text of the heading above. A lone `h1` is the report's title, not a section."""
         at = bisect_right(self._headings, element.index) - 1
         is_title = at == 0 and self._page.tags[self._headings[0]] == "h1"
-        if at < 0 or is_title or self._reach[at] <= element.index:
-            return "Footer" * any(each.tag == "footer" for each in element.ancestors())
+        footer = next((each.index for each in element.ancestors() if each.tag == "footer"), 0)
+        if at < 0 or is_title or self._reach[at] <= element.index or self._headings[at] < footer:
+            return "Footer" * bool(footer)
         return self._text(self._headings[at])
 
     def _section_end(self, heading: int) -> int:

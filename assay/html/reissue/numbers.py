@@ -22,6 +22,12 @@ _OPENING = re.compile(rf"\((?=\s?{_CURRENCY}$)")
 _CLOSING = re.compile(r"(\s?[^\s()]{0,4}\s?)\)")
 _TRAILING_MINUS = re.compile(r"-(?![\w-])")
 _IN_A_NAME = re.compile(r"[^\W\d]{4}$")  # Shorter words may be currencies: `Rs500`, `EUR12`.
+MAGNITUDES = (  # Powers of ten.
+    (3, r"k|K|thousand|Tsd|mille|千"),
+    (6, r"M|m|mn|MM|[Mm]illion\w*|Mio|mln|млн"),
+    (9, r"B|bn|billion|[Mm]illiard\w*|Mrd|Md|млрд"),
+)
+MAGNITUDE = re.compile(rf"\s?(?:{'|'.join(f'({words})' for _, words in MAGNITUDES)})(?![^\W\d])")
 _UP, _DOWN = "▲↑", "▼↓"
 _EXACT = Context(prec=4 * MAX_DIGITS, rounding=ROUND_HALF_UP)
 
@@ -100,6 +106,28 @@ def shape_of(text: str, decimal: str) -> Shape | None:
     return Shape(f"{before[:at]}\0{before[at:]}", digits, after[trailing:], "~" * trailing)
 
 
+def is_negative(text: str) -> bool | None:
+    """None unless the text holds exactly one number."""
+    shape = shape_of(text, ".")
+    return shape.negative if shape else None
+
+
+def is_off_scale(number: Decimal, old: str, decimal: str) -> bool:
+    """Whether it looks like a whole amount in place of `$1.2M`, or a fraction in place of `8%`."""
+    shape = shape_of(old, decimal) if "%" in old or MAGNITUDE.search(old) else None
+    if not shape or not number:
+        return False
+    if "%" in shape.after:
+        return (
+            abs(number) < 1 and abs(number) * 25 < shape.digits.value and _is_finer(number, shape)
+        )
+    return bool(MAGNITUDE.match(shape.after)) and abs(number) > 200 * (shape.digits.value or 1)
+
+
+def _is_finer(number: Decimal, shape: Shape) -> bool:
+    return number != round(number, len(shape.digits.fraction))
+
+
 def habits_of(texts: Iterable[str], language: str) -> Habits:
     """The report's separators and its way with negatives, by a vote of its figures."""
     decimals: Counter[str] = Counter()
@@ -146,7 +174,9 @@ class Format:
             return None
         shape = shape or self._first
         if shape is None:
-            return f"{number:f}".replace(".", self._habits.decimal)
+            if any(map(str.isalpha, old)) or 1900 <= number < 2100:
+                return f"{number:f}".replace(".", self._habits.decimal)
+            shape = Shape("\0", Digits("1", f"{number:f}".partition(".")[2], "", "", False), "", "")
         rounded = _EXACT.quantize(number, Decimal(1).scaleb(-len(shape.digits.fraction)))
         sign = self._sign(shape, rounded)
         if sign == "(" and "\0" not in shape.after:

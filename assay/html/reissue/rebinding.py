@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from assay.core.diagnostics import AssayError, Diagnostic, Warn
 from assay.html.dom import Edit, apply_edits, attribute_spans, splice
-from assay.html.reissue import resources
+from assay.html.reissue import facts, resources
 from assay.html.reissue.filling import Filling
 from assay.html.reissue.flags import flag_edits
 from assay.html.reissue.lines import Line
@@ -82,8 +82,12 @@ class _Editor:
 
     def edits(self, contents: Mapping[str, str]) -> Iterator[Edit]:
         template, filling = self._template, self._filling
+        texts, changed_facts = [], template.fact_changes(filling)
         for line, filled in zip(template.lines, filling.fields):
-            yield from self._rewrite(line, filled.field.parts, filled.parts)
+            texts += self._rewrite(line, filled.field.parts, filled.parts)
+        yield from facts.outside_facts(self._document, changed_facts, texts)
+        for fact, wanted in changed_facts.items():
+            yield from facts.attribute_edits(self._document, fact, wanted)
         for node, _, attribute, _ in template.plan.resources:
             if node in contents:
                 element = template.elements[node]

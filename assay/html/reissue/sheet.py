@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from assay.core.diagnostics import AssayError, Diagnostic, StrPath, Warn, error
 from assay.core.files import read_text
 from assay.core.spreadsheet import Row, csv_text, read_sheet
+from assay.html.reissue.brackets import closing_keys
 from assay.html.reissue.jsonfile import MAX_FILE_BYTES
+from assay.html.reissue.lines import has_content
 from assay.html.reissue.moments import readings
 from assay.html.reissue.naming import context_of, shortened
 from assay.html.reissue.numbers import DIGITS, Format, is_ambiguous, read_digits, shape_of
@@ -53,11 +55,13 @@ def values_csv(plan: Plan, values: Values) -> str:
 def _lines(plan: Plan, values: Values) -> Iterator[tuple[str, str, str, str]]:
     groups = {group.key: group for group in plan.groups}
     reader = _Cells(plan.habits, ",")
+    following = dict.fromkeys(plan.period.aliases, "follows period_label")
+    following.update(dict.fromkeys(closing_keys(plan), "follows its figure"))
     for key, (kind, old, context) in entries(plan).items():
         if kind is Kind.ROWS:
             yield from _row_lines(groups[key], context, values.rows[key], reader)
             continue
-        hint = "follows period_label" if key in plan.period.aliases else _HINTS.get(kind)
+        hint = following.get(key) or _HINTS.get(kind)
         new = reader.written(values.bindings.get(key, ""), old, kind)
         shown = old if new == old or len(old) < _MAX_CELL else old[:_MAX_CELL] + "…"
         yield key, f"{context} ({hint})" if hint else context, shown, new
@@ -90,6 +94,15 @@ def read_values_csv(path: StrPath, plan: Plan, warn: Warn) -> Values:
     known, groups = entries(plan), {group.key: group for group in plan.groups}
     spelled = {key.lower(): key for key in known}
     examples = {group.key: _examples(group) for group in plan.groups}
+    olds = {key: entry.old for key, entry in known.items()}
+    for group in plan.groups:
+        cells_by_row = (
+            (n, at, k) for n in range(len(group.rows)) for at, k in keyed_columns(group)
+        )
+        olds.update({cell_key(group.key, n, k): group.rows[n][at] for n, at, k in cells_by_row})
+    reader.note_fractions(
+        (olds.get(row.cells["key"].strip(), ""), row.cells.get("old", "")) for row in sheet.rows
+    )
     lines: dict[str, int] = {}
     values = Values({}, {}, [], file, lines)
     tables: dict[str, dict[int, dict[str, Value]]] = {}
@@ -165,6 +178,7 @@ class _Cells:
         self._habits = habits
         self._decimal = "," if delimiter == ";" else "."
         self._file = file
+        self._has_fractions = False
         self._problems: list[Diagnostic] = []
 
     def refuse(self, line: int, code: str, cause: str, remedy: str) -> None:
@@ -198,11 +212,31 @@ class _Cells:
                     f"the spreadsheet has rewritten the date {old} as {shown}, and likewise {new}"
                 )
                 raise _Unreadable(cause, "enter it as it should read, after `text:`")
-            return self._read(new, like, kind)
+            value = self._read(new, like, kind)
+            if self._has_fractions and "%" in like and "%" not in new:
+                return self._as_percent(value, new, like)
+            return value
         except _Unreadable as failure:
             cause, remedy = failure.args
             self.refuse(row.line, "unclear-value", f"{key}: {cause}", remedy)
             return ""
+
+    def note_fractions(self, olds: Iterable[tuple[str, str]]) -> None:
+        """From each old text and what the sheet shows of it: whether `4.2%` was saved as 0.042."""
+        self._has_fractions = any(_is_fraction_of(old, shown) for old, shown in olds)
+
+    def _as_percent(self, value: Value, cell: str, like: str) -> Value:
+        """In such a sheet, a bare number may have been typed with a `%` or without."""
+        shape = shape_of(like, self._habits.decimal)
+        number = _plain(cell)
+        if not shape or not number or not isinstance(value, (Decimal, str)):
+            return value
+        if abs(number) >= max(Decimal(1), shape.digits.value / 10):
+            return value
+        if round(number, 12) != round(number, len(shape.digits.fraction)):
+            return round(number * 100, 10)  # Too fine to have been typed for this place.
+        cause = f"the spreadsheet saves percentages as fractions, so {cell} could be {cell}% or not"
+        raise _Unreadable(cause, "enter it as it should read, after `text:`")
 
     def _read(self, cell: str, like: str, kind: Kind) -> Value:
         prefix, colon, rest = cell.partition(":")
@@ -221,8 +255,9 @@ class _Cells:
 
     def _number_or_text(self, cell: str, like: str) -> Value:
         plain, shape = _PLAIN_NUMBER.fullmatch(cell), shape_of(like, self._habits.decimal)
-        if plain and not like:
-            return self._number(plain, self._decimal) if plain[0].isdecimal() else cell
+        if plain and not has_content(like):
+            is_bare = plain[0].lstrip("-").isdecimal()
+            return self._number(plain, self._decimal) if is_bare else cell
         if not plain or not shape or (plain[3] and "%" not in like) or re.match(r"0\d", cell):
             return cell
         own = shape.digits.decimal or self._habits.decimal
@@ -253,4 +288,17 @@ def _was_reformatted(old: str, shown: str) -> bool:
     if readings(old):
         return not readings(shown) or not set(readings(old)).isdisjoint(readings(shown))
     digits = [re.sub(r"\D", "", text).strip("0") for text in (old, shown)]
-    return bool(digits[0]) and digits[0] == digits[1] and len(shown) < 40
+    same_digits = bool(digits[0]) and digits[0] == digits[1] and len(shown) < 40
+    return same_digits or _is_fraction_of(old, shown)
+
+
+def _plain(cell: str) -> Decimal | None:
+    """A number as a spreadsheet saves one that has no format."""
+    is_plain = re.fullmatch(r"[-−]?[0-9]{1,20}(?:[.,][0-9]{1,30})?", cell.strip())
+    return Decimal(cell.replace(",", ".").replace("−", "-")) if is_plain else None
+
+
+def _is_fraction_of(old: str, shown: str) -> bool:
+    number = _plain(shown) if "%" in old else None
+    shapes = [shape_of(old, decimal) for decimal in ".,"] if number else []
+    return any(s and number and round(abs(number) * 100, 10) == s.digits.value for s in shapes)

@@ -16,18 +16,18 @@ from assay.html.literals import Detector
 from assay.html.literals.entities import Entities
 from assay.html.reissue.holes import words_around
 from assay.html.reissue.moments import Moment, readings
-from assay.html.reissue.numbers import DIGITS, is_ambiguous, read_digits
+from assay.html.reissue.naming import slug
+from assay.html.reissue.numbers import DIGITS, MAGNITUDE, MAGNITUDES, is_ambiguous, read_digits
+from assay.html.reissue.plan import PERIOD
 from assay.html.structure import wording
 
 IN_TEXT = 3  # Significant digits.
 IN_LIBRARY = 5
 _SHORT = 300  # Characters. In a longer text, dates are looked for only around an old year.
-_MAGNITUDES = (
-    (3, r"k|K|thousand|Tsd|mille|千"),
-    (6, r"M|m|mn|MM|[Mm]illion\w*|Mio|mln|млн"),
-    (9, r"B|bn|billion|[Mm]illiard\w*|Mrd|Md|млрд"),
+_NEAR = 24  # Characters.
+_GENERIC = frozenset(
+    "and the for per column number amount percent quantity table list cell value words text".split()
 )
-_MAGNITUDE = re.compile(rf"\s?(?:{'|'.join(f'({words})' for _, words in _MAGNITUDES)})(?![^\W\d])")
 _CURRENCY = "$£€¥₹₽₩"
 
 Figure = Union[Decimal, Moment, str]  # A string is a name, or a period that we cannot take apart.
@@ -38,6 +38,7 @@ class Number(NamedTuple):
     text: str
     mark: str  # `%`, `$` for any currency, or empty.
     power: int  # Of ten, by a word such as `million`.
+    start: int
 
 
 class Origin(NamedTuple):
@@ -66,11 +67,12 @@ def _numbers(text: str, decimals: str) -> Iterator[Number]:
         )
         is_percent = "%" in text[match.end() : match.end() + 2]
         mark = "%" if is_percent else "$" * any(sign in around for sign in _CURRENCY)
-        scale = _MAGNITUDE.match(text, match.end())
-        power = _MAGNITUDES[scale.lastindex - 1][0] if scale and scale.lastindex else 0
+        scale = MAGNITUDE.match(text, match.end())
+        power = MAGNITUDES[scale.lastindex - 1][0] if scale and scale.lastindex else 0
         for decimal in decimals if is_ambiguous(match[0]) else decimals[0]:
             if digits := read_digits(match[0], decimal):
-                yield Number(digits.value, match[0] + (scale[0] if scale else ""), mark, power)
+                shown = match[0] + (scale[0] if scale else "")
+                yield Number(digits.value, shown, mark, power, match.start())
 
 
 def _is_part_of_name(text: str, match: re.Match[str]) -> bool:
@@ -86,6 +88,12 @@ def _significant(value: Decimal) -> int:
     return len(digits) + (value >= 1000) * (len(digits) > 1) + 2 * (value >= 100_000)
 
 
+def _label(key: str) -> list[str]:
+    """The words of the last part of a key that has any of its own."""
+    parts = (re.findall(r"[^\W\d_]{3,}", part) for part in reversed(key.split(".")))
+    return next(filter(None, ([w for w in words if w not in _GENERIC] for words in parts)), [])
+
+
 class OldFigures:
     def __init__(self, entities: Iterable[str], decimal: str) -> None:
         self._detector = Detector()
@@ -93,6 +101,7 @@ class OldFigures:
         self._decimal = decimal
         self._origins: dict[Figure, Origin] = {}
         self._marked: set[tuple[Decimal, str]] = set()
+        self._labels: dict[Decimal, dict[str, Origin]] = {}  # The words that name a short number.
         self._years: set[str] = set()
         self._sorted: list[Decimal] = []
         self._current: list[Decimal] = []
@@ -130,6 +139,8 @@ class OldFigures:
 
     def _add(self, figure: Figure, mark: str, origin: Origin) -> None:
         self._origins.setdefault(figure, origin)
+        if isinstance(figure, Decimal) and len(str(figure)) > 1:
+            self._labels.setdefault(figure, {}).update(dict.fromkeys(_label(origin.key), origin))
         if isinstance(figure, Decimal) and mark and figure not in (0, 100):
             self._marked.add((figure, mark))
         elif not isinstance(figure, Decimal):
@@ -158,6 +169,8 @@ class OldFigures:
             if value in self._origins:
                 marked = digits == IN_TEXT and (value, number.mark) in self._marked
                 figure = value if telling or marked else None
+                if figure is None and digits == IN_TEXT and (origin := self._named(number, text)):
+                    yield Hit(number.text, value, origin)
             elif telling and value < 1 and (value * 100, "%") in self._marked:
                 figure = value * 100
             elif number.power and _significant(value) >= digits - 1:
@@ -165,6 +178,30 @@ class OldFigures:
                 figure = None if _rounding_to(self._current, number) else rounds_to
             if figure in self._origins and figure is not None:
                 yield Hit(number.text, figure, self._origins[figure])
+
+    def _named(self, number: Number, text: str) -> Origin | None:
+        """The key whose label stands beside a number that is too short to tell alone."""
+        labels = self._labels.get(number.value, {})
+        end = number.start + len(number.text)
+        if not labels or re.match(r"[-/:]?\w", text[end : end + 2]):
+            return None
+        before = re.split(r"[;,\d]|\. ", text[max(number.start - _NEAR, 0) : number.start])[-1]
+        after = re.split(r"[^\w ]|\d", text[end : end + _NEAR // 2])[0]
+        words = slug(f"{before} {after}", _NEAR).split("_")
+        return next((labels[word] for word in words if word in labels), None)
+
+    def left_over(self, text: str) -> Hit | None:
+        """The figure of a value that did not change, if the same one changed under another key."""
+        for figure in self.figures(text) if self._origins else ():
+            if not (origin := self._origins.get(figure)):
+                continue
+            if isinstance(figure, Decimal):
+                telling = _significant(figure) >= IN_TEXT and ("%" in text) == ("%" in origin.text)
+            else:
+                telling = origin.key == PERIOD and getattr(figure, "span", "") != "year"
+            if telling:
+                return Hit(text, figure, origin)
+        return None
 
     def _find_words(self, text: str) -> Iterator[Hit]:
         parts = [text] if _may_hold_date(text) else []

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from assay.html.dom import Document, Element
+from assay.html.reissue import facts, looks
+from assay.html.reissue.gaps import with_gaps
 from assay.html.reissue.lines import VOID, Flow, Line
-from assay.html.structure import COMMENT, FROZEN, REGENERATE, SURGICAL, Structure
+from assay.html.structure import COMMENT, FROZEN, REGENERATE, SURGICAL, Structure, wording
 from assay.html.structure.comparison import changed_attributes
 from assay.html.structure.page import CODE
-from assay.html.structure.rules import CONSTRUCTION
+from assay.html.structure.rules import ANNOTATION, CONSTRUCTION
 
 _LISTS = ("table", "tbody", "ul", "ol")  # A `data-bind` on one of these names its rows.
-_VERDICT_CLASS = re.compile(
-    r"(?<![a-z])(?:up|down|pos|neg|positive|negative|gain|loss|increase|decrease|good|bad)(?![a-z])",
-    re.IGNORECASE,
-)
+_SPOKEN = ("alt", "title", "aria-label", "content")
+_MAX_MARKED_TEXTS = 3  # A colour on more than these is that of a part of the page.
 
 
 class Survey:
@@ -38,6 +37,9 @@ class Survey:
         keys = self._find_bind_keys()
         self.list_keys = {e: key for e, key in keys.items() if e.tag in _LISTS}
         self.bind_keys = {e: key for e, key in keys.items() if e.tag not in _LISTS}
+        self.tables = [with_gaps(self.page, table) for table in structure.tables]
+        cells = (cell for table in self.tables for row in table.rows for cell in row.cells)
+        self._gaps = {self.elements[cell.element] for cell in cells if not cell.worded}
 
     def node(self, element: Element) -> str:
         return self.structure.node_ids[element.index]
@@ -60,19 +62,41 @@ class Survey:
         return self.other.find(partner, number, attribute) if self.other and partner else None
 
     def data_attributes(self, element: Element) -> list[str]:
-        """Those that hold data, differ in the other period, or colour a value as good or bad."""
-        if not self.changes(element):
+        """Those that hold data, differ in the other period, or show a figure or its direction."""
+        if not element.attrs or self.is_pinned(element):
             return []
-        partner = self.partner(element)
-        differing = changed_attributes(element, partner) if partner else []
-        names = dict.fromkeys([*self.structure.hidden.get(element.index, ()), *differing])
-        shows_value = self.page.texts[element.index] and element not in self.bind_keys
-        if shows_value and _VERDICT_CLASS.search(element.attrs.get("class", "")):
-            names["class"] = None
-        return [name for name in names if element.attrs.get(name, "").strip()]
+        names: list[str] = []
+        if self.changes(element):
+            partner = self.partner(element)
+            names += self.structure.hidden.get(element.index, ())
+            names += changed_attributes(element, partner) if partner else ()
+        if self.rules[element.index] not in ANNOTATION:
+            names += self._telling_attributes(element)
+        derived = facts.ATTRIBUTES if element.tag == facts.TAG else ()
+        given = (name for name in dict.fromkeys(names) if element.attrs.get(name, "").strip())
+        return [name for name in given if name not in derived]
+
+    def _telling_attributes(self, element: Element) -> Iterator[str]:
+        yield from (name for name in _SPOKEN if wording.is_claim(element.attrs.get(name, "")))
+        if looks.bar_length(element):
+            yield "style"
+        if self.page.count_worded(element.index) > _MAX_MARKED_TEXTS:
+            return
+        if (names := looks.verdict_attributes(element)) and (marked := looks.marked_by(element)):
+            texts = self.page.worded_within(marked.index)
+            if len(texts) <= _MAX_MARKED_TEXTS and any(self.classes[i] == SURGICAL for i in texts):
+                yield from names
+
+    def _is_bare(self, cell: Element) -> bool:
+        within = self.elements[cell.index : self.page.ends[cell.index]]
+        if self.rules[cell.index] in ANNOTATION or self.is_pinned(cell):
+            return False
+        return not any(each in self.resources or looks.bar_length(each) for each in within)
 
     def awaits_text(self, element: Element) -> bool:
-        """Whether it is empty now, and is known to take text: by a person, or the other period."""
+        """Whether it is empty now, and takes text: by its column, a person or the other period."""
+        if element in self._gaps and self._is_bare(element):
+            return True
         if element.implied or element.tag in VOID or self.page.count_worded(element.index):
             return False
         if element in self.resources or not self.changes(element):

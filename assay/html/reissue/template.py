@@ -7,10 +7,11 @@ from hashlib import sha256
 
 from assay.core.diagnostics import Diagnostic
 from assay.html.dom import Anchor, Document, Element, Lines, Resolver
-from assay.html.reissue import resources
+from assay.html.reissue import facts, resources
+from assay.html.reissue.filling import Filling
 from assay.html.reissue.lines import Flow, Line
 from assay.html.reissue.naming import shortened
-from assay.html.reissue.plan import Field, Group, Plan, text_of
+from assay.html.reissue.plan import Field, Group, Plan, slots, text_of
 from assay.html.reissue.rows import Row, next_siblings, row_shape
 from assay.html.structure import align, wording
 
@@ -45,6 +46,18 @@ class Template:
     def diagnostic(self, element: Element | None, code: str, cause: str, remedy: str) -> Diagnostic:
         line = self._line_numbers.at(element.start) if element else 0
         return Diagnostic(self.document.file, line, code, cause, remedy)
+
+    def fact_changes(self, filling: Filling) -> facts.Changes:
+        texts = [
+            (self.elements[old.node], old.text, new.text)
+            for filled in filling.fields
+            if filled.field.attribute is None
+            for old in slots(filled.field.wanted)
+            if facts.fact_at(self.elements[old.node])
+            for new in slots(filled.parts)
+            if new.key == old.key
+        ]
+        return facts.fact_changes(self.document, texts) if texts else {}
 
     def _break(self, anchor: Anchor, element: Element | None, why: str) -> None:
         cause = f"the anchor {anchor.selector} no longer holds: {why}"

@@ -12,6 +12,7 @@ from collections.abc import Container, Iterator, Mapping
 from assay.html.dom import Document, Element
 from assay.html.literals import Detector
 from assay.html.reissue.audit import Audit, Cover, Verification, inert_content
+from assay.html.reissue.check_looks import check_looks
 from assay.html.reissue.check_old import OldFigureSearch
 from assay.html.reissue.check_periods import check_periods
 from assay.html.reissue.check_rows import check_group
@@ -39,6 +40,7 @@ def verify_issue(
     ValueCheck(audit).run(contents)
     for group in template.plan.groups:
         check_group(audit, group)
+    check_looks(audit)
     check_periods(audit)
     _check_frozen(audit)
     detector = Detector(template.plan.entities)

@@ -1,7 +1,8 @@
 """What another period of the same report adds: whatever differs there is never `frozen`.
 
 Sameness is weaker evidence. It settles a doubt about words, but not a figure, and not a value whose
-neighbours in the same column or slot changed: a status may well hold for two periods.
+neighbours in the same column or slot changed: a status, or `sales rose`, may well hold for two
+periods.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ _NAMING = frozenset(
 _LINKS = ("href", "src")
 _LISTS = frozenset({"table", "thead", "tbody", "tfoot", "ul", "ol", "dl", "select"})
 _COLUMN_RULES = ("record-label", "cell-text")
-_KEPT_RULES = ("xbrl-fact", "cell-blank", "status")
+_KEPT_RULES = ("xbrl-fact", "cell-blank", "status", "claim")
 
 
 class Comparison:

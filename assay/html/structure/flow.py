@@ -64,6 +64,8 @@ class Flow:
         plain = role or "static-chrome"
         if not role and self._is_status(index):
             return verdict("status", "kpi-value")
+        if part is not Part.DATA and self._is_lone_claim(index):
+            return verdict("claim", role or "narrative")
         if part is Part.LABEL:
             return verdict("card-label", plain)
         if index in self._controls or (wording.is_lead_in(text) and not sentence):
@@ -98,6 +100,13 @@ class Flow:
         if stressed and wording.is_finding(page.texts[block][:400]):
             return verdict("stressed", "kpi-value")
         return verdict("chrome", "narrative" if sentence else "static-chrome")
+
+    def _is_lone_claim(self, index: int) -> bool:
+        """Beside a figure, a claim is a part of that figure's passage instead."""
+        text = self._page.texts[index]
+        if not wording.is_claim(text) or self._quotes_figures(self._run_of[index]):
+            return False
+        return not wording.is_boilerplate(text)
 
     def _is_status(self, index: int) -> bool:
         """A word that every card shares, such as `Failed` over a count, is its label instead."""

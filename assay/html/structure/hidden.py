@@ -36,7 +36,11 @@ _SETTINGS_META = re.compile(
 _SWITCHES = ("checkbox", "radio", "color", "range")
 _MARKUP = re.compile(r"\[(?:if [^\]]{0,80}|endif)\]>?|<[^<>]*>|\{[^{}]*\}|^\?.*")
 _ADDRESS = re.compile(r"\b(?:https?|ftp)://\S+")
-_DATED_LINK = re.compile(r"(?<![\da-f])20\d\d(?:[-_/]?[01]\d|[-_]?[QqHW]\d)|[Qq][1-4][-_]?20\d\d")
+_DATED_LINK = re.compile(
+    r"(?<![\da-f])20\d\d(?:[-_/]?[01]\d|[-_]?[QqHW]\d)|[Qq][1-4][-_]?20\d\d"
+    r"|(?i:(?<![a-z])(?:january|february|march|april|may|june|july|august|september|october|november"
+    r"|december)(?:[-_]?20\d\d|\.(?:pdf|xlsx?|csv)))"
+)
 
 
 def comment_text(data: str) -> str:

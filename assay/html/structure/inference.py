@@ -63,7 +63,7 @@ def _in_table(page: Page, index: int, cell: Cell, place: Place) -> Verdict:
     if place is Place.HEADER:
         return verdict("column-header", "heading")
     if place is Place.LABEL:
-        return verdict("row-label")
+        return verdict("claim", "narrative") if wording.is_claim(text) else verdict("row-label")
     if place is Place.RECORD_LABEL:
         return verdict("record-label", "table-cell")
     if wording.is_blank(text):

@@ -56,6 +56,7 @@ INFERENCE = {
     "prose": Rule(REGENERATE, 0.8, "It is prose that quotes figures."),
     "prose-around": Rule(REGENERATE, 0.7, "It is part of a passage that quotes figures."),
     "card-prose": Rule(REGENERATE, 0.65, "It is prose that differs from card to card."),
+    "claim": Rule(NEEDS_REVIEW, 0.5, "It says which way something went, with no figure."),
     "finding": Rule(NEEDS_REVIEW, 0.5, "It reads as a finding of this period, with no figure."),
     "commentary": Rule(NEEDS_REVIEW, 0.5, "It stands in a section that reports on this period."),
     "xbrl-context": Rule(NEEDS_REVIEW, 0.5, "It names the filer, a unit or a member in XBRL."),

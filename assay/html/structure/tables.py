@@ -13,6 +13,7 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
+from assay.html.dom import Element
 from assay.html.structure import wording
 from assay.html.structure.page import Page
 from assay.html.structure.vocabulary import LINE_NOUNS, RECORD_NOUNS
@@ -76,7 +77,7 @@ def places(table: Table) -> Iterator[tuple[Cell, Place]]:
     body = [row for row, header in zip(table.rows, table.headers) if not header]
     heads = [row for row, header in zip(table.rows, table.headers) if header and len(row.cells) > 1]
     names = {cell.column: cell.text for row in reversed(heads) for cell in row.cells}
-    records = _lists_records([r for r in body if len(r.cells) > 1 and not _is_total(r)], names)
+    records = _lists_records([r for r in body if len(r.cells) > 1 and not is_total_row(r)], names)
     second_labels = _second_label_columns(heads[0]) if heads else set()
     for row, header in zip(table.rows, table.headers):
         cells = row.cells
@@ -86,7 +87,7 @@ def places(table: Table) -> Iterator[tuple[Cell, Place]]:
             elif cell.kind is not Kind.WORDS:
                 yield cell, Place.VALUE
             elif position == 0 or cell.column in second_labels:
-                moves = records and len(cells) > 1 and not _is_total(row)
+                moves = records and len(cells) > 1 and not is_total_row(row)
                 yield cell, Place.RECORD_LABEL if moves else Place.LABEL
             elif wording.is_lead_in(cell.text) or (not heads and _labels_next(cells, position)):
                 yield cell, Place.LABEL
@@ -147,6 +148,10 @@ class _Reader:
         return Kind.FIGURE if figure else Kind.WORDS
 
 
+def column_span(cell: Element) -> int:
+    return _span(cell.attrs.get("colspan", ""))
+
+
 def _span(value: str) -> int:
     value = value.strip()
     return min(max(int(value), 1), _MAX_SPAN) if value.isdecimal() and len(value) < 9 else 1
@@ -156,7 +161,7 @@ def _has_figure(row: Row) -> bool:
     return any(cell.kind is Kind.FIGURE for cell in row.cells)
 
 
-def _is_total(row: Row) -> bool:
+def is_total_row(row: Row) -> bool:
     return row.in_foot or (row.cells[0].kind is Kind.WORDS and wording.is_total(row.cells[0].text))
 
 

@@ -40,25 +40,48 @@ LINE_NOUNS = _words(
     kennzahl position indicateur indicador показатель 指標 項目 科目 指标"""
 )
 
-# Words of movement, rank and outcome, which hold for one period only.
-FINDINGS = _words(
-    """rose risen fell fallen grew grown increased decreased declined dropped climbed jumped surged
-    slipped improved worsened slowed accelerated recovered exceeded missed outperformed doubled
-    halved gained lost led remained remains stayed continued reached achieved delivered launched
-    completed shipped signed hired won beat peaked eased widened narrowed rebounded plunged soared
-    softened weakened strengthened underperformed tripled highest lowest largest biggest strongest
+# Verbs of movement. However short the phrase, one of these makes it a claim about the period.
+MOVES = _words(
+    """rose risen fell fallen grew grown increased decreased dropped climbed jumped surged slipped
+    improved worsened slowed accelerated recovered exceeded outperformed underperformed doubled
+    halved tripled peaked eased widened narrowed rebounded plunged soared softened weakened
+    strengthened overtook outpaced outsold lagged shrank dipped slid slumped tumbled rallied spiked
+    stalled deteriorated stabilised stabilized surpassed edged rises falls grows climbs jumps surges
+    slips slows soars improves
+    augmenté diminué progressé reculé chuté baissé bondi dépassé augmente diminue progresse recule
+    stieg stiegen sank sanken fiel fielen gestiegen gesunken gefallen gewachsen wuchs wuchsen steigt
+    sinkt wächst erhöhte verringerte verbesserte verschlechterte übertraf übertroffen aumentó
+    aumentaron disminuyó disminuyeron creció crecieron cayó cayeron subió subieron bajó bajaron
+    mejoró empeoró aumentou aumentaram cresceu cresceram caiu caíram subiu subiram aumentato
+    aumentati aumentate diminuito diminuiti diminuite cresciuto cresciuti cresciute calato calati
+    steeg stegen daalde daalden gestegen gedaald ökade minskade økte faldt wzrósł wzrosła wzrosły
+    spadł spadła spadły vzrostl vzrostly klesl klesly nousi laski kasvoi arttı azaldı вырос выросла
+    выросли снизился снизилась снизились увеличился увеличилась увеличились сократился сократилась
+    сократились упал упала упали"""
+)
+# Phrases that do the same.
+MOVE_PHRASES = (
+    r"\b(?:(?:is|are|was|were|went) (?:up|down|flat)\b(?! to)"
+    r"|(?:up|down) (?:on|from) (?:last|prior)"
+    r"|(?:above|below|ahead of|behind|beat|beats|missed|(?:better|worse|higher|lower) than) "
+    r"(?:the )?(?:target|plan|budget|forecast|guidance|expect|last|prior)"
+    r"|(?:sales|revenue|profit|costs|orders|traffic) (?:up|down|declined)\b"
+    r"|en (?:forte |légère )?(?:hausse|baisse|recul)|(?:über|unter) (?:plan|vorjahr|budget))"
+)
+MOVE_STEMS = (
+    "増収|減収|増益|減益|(?:増加|減少|上昇|低下|下落)し|有所(?:增长|上升|下降)|(?:증가|감소)했"
+)
+# Words of rank and outcome. In a sentence they hold for one period only; elsewhere they are labels.
+FINDINGS = MOVES | _words(
+    """declined missed gained lost led remained remains stayed continued reached achieved delivered
+    launched completed shipped signed hired won beat highest lowest largest biggest strongest
     weakest best worst busiest slowest fastest higher lower stronger weaker unchanged flat strong
-    weak soft disappointing yesterday
-    hausse baisse augmenté diminué progressé reculé chuté reste atteint meilleur meilleure
-    stieg stiegen sank sanken fiel fielen gestiegen gesunken wuchs blieb erhöhte verringerte
-    verbesserte höchste höchsten stärkste rückgang anstieg aumentó aumentaron disminuyó creció
-    crecieron cayó cayeron subió bajó mejoró aumentou cresceu caiu subiu aumentato diminuito
-    cresciuto steeg daalde ökade minskade wzrósł wzrosła spadł spadła arttı azaldı вырос выросла
-    выросли снизился снизилась снизились увеличился увеличилась сократился"""
+    weak soft disappointing yesterday hausse baisse reste atteint meilleur meilleure blieb höchste
+    höchsten stärkste rückgang anstieg"""
 )
 FINDING_PHRASES = (
     r"(?:this|last|next) (?:week|month|quarter|year|period|sprint)"
-    r"|(?:is|are|was|were) (?:up|down)\b|we expect"
+    r"|we expect"
     r"|(?:good|bad|record|quiet|busy) (?:week|month|quarter|year)"
     r"|ce (?:mois|trimestre)|cette (?:semaine|année)|diese[mnrs]? (?:woche|monat|quartal|jahr)"
     r"|est[ae] (?:semana|mes|trimestre|año)"

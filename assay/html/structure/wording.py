@@ -25,7 +25,9 @@ _REFERENCE = re.compile(
     r" \d[\w.()-]{0,12}"
 )
 
-_FINDING_PHRASE = re.compile(vocabulary.FINDING_PHRASES)
+_MOVE_PHRASE = re.compile(vocabulary.MOVE_PHRASES)
+_MOVE_STEM = re.compile(vocabulary.MOVE_STEMS)
+_FINDING_PHRASE = re.compile(f"{vocabulary.FINDING_PHRASES}|{vocabulary.MOVE_PHRASES}")
 _COMMENTARY = re.compile(vocabulary.COMMENTARY)
 
 
@@ -83,6 +85,14 @@ def is_field(text: str) -> bool:
     """Whether it reads `Label: value`."""
     field = _FIELD.fullmatch(text)
     return bool(field and field["value"].count(" ") < 4)
+
+
+def is_claim(text: str) -> bool:
+    """Whether it says which way something went, as `Sales rose` and `Below target` do."""
+    if " " not in text:
+        return not text.isascii() and bool(_MOVE_STEM.search(text))
+    lower = text.lower()
+    return not vocabulary.MOVES.isdisjoint(WORD.findall(lower)) or bool(_MOVE_PHRASE.search(lower))
 
 
 def is_finding(text: str) -> bool:

@@ -40,7 +40,18 @@ def test_a_cell_is_read_as_its_user_meant_it(tmp_path, old, new, delimiter, expe
     assert through_sheet(tmp_path, old, new, delimiter) == expected
 
 
-@pytest.mark.parametrize(("old", "shown"), [("April 8, 2025", "8-Apr-25"), ("0.50", "0,5")])
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [("0.050999999999999999", "5.1%"), ("-0.18", "-18.0%"), ("5.1", "5.1%"), ("0.1%", "0.1%")],
+)
+def test_a_sheet_that_saves_percentages_as_fractions_is_read_so(tmp_path, new, expected):
+    assert through_sheet(tmp_path, "4.2%", new, shown="0.042") == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "shown"),
+    [("April 8, 2025", "8-Apr-25"), ("0.50", "0,5"), ("4.2%", "0,0419999999999999")],
+)
 def test_a_cell_that_only_the_spreadsheet_changed_is_unchanged(tmp_path, old, shown):
     assert through_sheet(tmp_path, old, shown, ";", shown) == old
 
@@ -50,6 +61,7 @@ def test_a_cell_that_only_the_spreadsheet_changed_is_unchanged(tmp_path, old, sh
     [
         ("$1,200.00", "1.234", None),
         ("5", "#REF!", None),
+        ("4.2%", "0,1", "0,042"),
         ("5", "1,23E+11", None),
         ("April 8, 2025", "8-Jul-25", "8-Apr-25"),
     ],

@@ -1,0 +1,64 @@
+"""Values that still read as last period's, where the rest of the values show them to be stale.
+
+A value that is merely the same earns a warning. These fail, unless they are marked keep.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assay.html.reissue.filling import Filling
+from assay.html.reissue.naming import shortened
+from assay.html.reissue.plan import LOOKS, PERIOD, Slot, keyed_columns, slots, text_of
+from assay.html.reissue.staleness import OldFigures, is_figure
+from assay.html.structure import wording
+
+
+class Carried(NamedTuple):
+    slot: Slot
+    code: str
+    cause: str
+
+
+def old_figures(filling: Filling) -> OldFigures:
+    old = OldFigures(filling.plan.entities, filling.plan.habits.decimal)
+    old.learn(_changes(filling), filling.values.allow)
+    return old
+
+
+def carried_over(filling: Filling, old: OldFigures) -> Iterator[Carried]:
+    is_new_period = filling.label != filling.plan.period.label
+    for filled in filling.fields:
+        if filled.waiting or filled.faulty or filled.field.attribute in LOOKS:
+            continue
+        olds = {slot.key: slot.text for slot in slots(filled.field.wanted)}
+        for slot in slots(filled.parts):
+            if slot.text != olds.get(slot.key) or slot.key in filling.kept or slot.key == PERIOD:
+                continue
+            still = f"{slot.key} is still {shortened(slot.text)!r}"
+            if is_figure(slot.text):
+                if hit := old.left_over(slot.text):
+                    yield Carried(slot, "old-figure", f"{still}, as {hit.origin.key} was")
+            elif is_new_period and wording.is_claim(slot.text):
+                yield Carried(slot, "stale-prose", f"{still}, in a new period")
+
+
+def _changes(filling: Filling) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each key or column, with its old texts and its new ones."""
+    plan = filling.plan
+    if plan.period.label and filling.label:
+        yield PERIOD, [plan.period.label], [filling.label]
+    for filled in (each for each in filling.fields if each.field.attribute not in LOOKS):
+        news = {slot.key: slot.text for slot in slots(filled.parts)}
+        for slot in slots(filled.field.wanted):
+            if slot.key in news:
+                yield slot.key, [slot.text], [news[slot.key]]
+        # A passage that was rewritten may have dropped its slots, or spelled their figures out.
+        if dropped := [slot.text for slot in slots(filled.field.wanted) if slot.key not in news]:
+            yield filled.field.wording or "passage", dropped, [text_of(filled.parts)]
+    for group in plan.groups:
+        for at, column in keyed_columns(group):
+            news_in_rows = [row[at] for row in filling.rows[group.key]]
+            if group.columns[at].attribute not in LOOKS:
+                yield f"{group.key}.{column}", [row[at] for row in group.rows], news_in_rows
