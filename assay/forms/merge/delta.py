@@ -6,7 +6,9 @@ line is no change.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from assay.forms.evidence import Block, Change, Evidence, Item, Rule
@@ -17,6 +19,7 @@ class _Summary(NamedTuple):
     subject: str
     words: dict[str, str]
     headline: tuple[str, ...]  # The words that describe it when it comes or goes.
+    text: str = ""  # Of a unit.
 
 
 def compare_facts(before: Evidence, after: Evidence) -> list[Change]:
@@ -43,7 +46,8 @@ def _compare(kind: str, before: Iterable[_Summary], after: Iterable[_Summary]) -
     for each in removed:
         yield Change(subject_kind=kind, subject=each.subject, change="removed", detail=_told(each))
     for was, now in pairs:
-        detail = _difference(was.words, now.words)
+        edited = {"code": _edited_lines(was.text, now.text)} if kind == "code" else {}
+        detail = _difference(was.words, now.words, edited)
         yield Change(subject_kind=kind, subject=now.subject, change="changed", detail=detail)
 
 
@@ -70,14 +74,40 @@ def _told(each: _Summary) -> str:
     return "; ".join(f"{name}: {each.words[name]}" for name in each.headline if each.words[name])
 
 
-def _difference(was: dict[str, str], now: dict[str, str]) -> str:
+def _difference(was: dict[str, str], now: dict[str, str], worded: dict[str, str]) -> str:
+    """`worded` tells the change of those values that mean nothing to a reader, as a hash does."""
     if bool(was.get("DDL")) != bool(now.get("DDL")):  # No need to list every column as new.
         was, now = ({name: words[name] for name in ("operations", "DDL")} for words in (was, now))
     return "; ".join(
-        f"{name}: {was.get(name) or 'none'} → {now.get(name) or 'none'}"
+        worded.get(name) or f"{name}: {was.get(name) or 'none'} → {now.get(name) or 'none'}"
         for name in {**was, **now}
         if was.get(name, "") != now.get(name, "")
     )
+
+
+def _edited_lines(before: str, after: str) -> str:
+    left = Counter(map(_plain, before.split("\n")))
+    new = []
+    for number, line in enumerate(map(_plain, after.split("\n")), 1):
+        if left[line]:
+            left[line] -= 1
+        elif line:
+            new.append(number)
+    if new:
+        return f"new or edited line{'s' * (len(new) > 1)}: {_ranges(new)}"
+    gone = sum(count for line, count in left.items() if line)
+    return f"lines removed: {gone}" if gone else "lines in another order"
+
+
+def _plain(line: str) -> str:
+    return " ".join(line.split())
+
+
+def _ranges(numbers: list[int]) -> str:
+    """`2, 5-7`."""
+    runs = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
+    spans = ([number for _, number in run] for _, run in runs)
+    return ", ".join(f"{s[0]}-{s[-1]}" if len(s) > 1 else str(s[0]) for s in spans)
 
 
 def _crud(owner: Block | Item) -> dict[str, str]:
@@ -114,7 +144,7 @@ def _code(evidence: Evidence) -> Iterator[_Summary]:
             "code": unit.code_hash[:8],
             "calls": ", ".join(sorted({call.name for call in unit.calls})),
         }
-        yield _Summary(unit.key, words, ("kind",))
+        yield _Summary(unit.key, words, ("kind",), unit.text)
 
 
 def _rules(evidence: Evidence) -> Iterator[_Summary]:

@@ -26,7 +26,8 @@ _CALLS_MISSING = re.compile(
     rf"{_SUBJECT}(?:(?:is|are|remains?|still|currently|also|both) ){{0,4}}"
     rf"{_LACKING}\b(?! (?:a|an|the|its|some)\b)"
     rf"|{_SUBJECT}(?:\w+ ){{0,2}}(?:\w+n't|not|never) (?:(?:yet|been|be) ){{0,3}}{_HAD}\b"
-    r"|(?:\bmissing|\bawait(?:ing)?|\bwait(?:ing)? (?:for|on)|\black(?:ing)?|\bhave no"
+    r"|(?:\bmissing|\bawait(?:ing)?|\black(?:ing)?|\bhave no"
+    r"|\bwait(?:ing)? (?:for|on)(?: (?:[\w'-]+ ){1,3}(?:for|to send))?"
     r"|(?:not|n't) (?:yet )?(?:have|got|received?)|\bthere is no|\bstill (?:need|no)|^no"
     rf"|\bneed to (?:get|fetch)) {_FILLER}{_SOURCE}"
 )
@@ -38,6 +39,7 @@ _BINARY_ENDINGS = {
 }
 _ROLE_PHRASES = {"library_text": "the library", "menu_xml": "the menu"}
 _WORD = re.compile(r"[\w$#/'-]+(?:\.\w+)*|[,:()]")
+_BULLET = re.compile(r"^(?:[-\d.)\s]|\[[ x]\])+")
 _LONGEST_SPELLING = 5  # In words.
 _LONGEST_CONTEXT = 40
 
@@ -51,7 +53,8 @@ class Arrivals:
     def called_missing(self, clause: str) -> Iterator[tuple[str, str]]:
         """The name and the path of each such source."""
         plain = clause.lower().replace("’", "'").replace("\\", "")
-        words = [word.rpartition("/")[2].strip("'_") for word in _WORD.findall(plain)]
+        found = _WORD.findall(_BULLET.sub("", plain))
+        words = [word.rpartition("/")[2].strip("'_") for word in found]
         if _SAYS_ARRIVED.search(" ".join(words)):
             return
         for start in range(len(words)):

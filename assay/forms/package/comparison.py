@@ -11,6 +11,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from assay.core.diagnostics import StrPath, error
@@ -28,10 +29,18 @@ ROW_ID = r"\b(?:N?FR|FLD|BR|MSG|TC|OQ|REQ)(?:-[A-Z0-9_]{1,30}){0,4}-\d+\b"
 
 _BINARY_OF = {"forms_xml": "fmb", "library_text": "pll", "menu_xml": "mmb"}
 _HEADING = re.compile(r" {0,3}(#{1,6})\s")
+_UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
 _OF_THE_TARGET = re.compile(
-    r"\b(?:target|to-be|POC|proposed|proposal|replacement|new system|future|acceptance"
-    r"|test (?:case|plan|suite)s?|architecture|API|endpoints?)\b",
+    r"\b(?:target|to-be|POC|proposed|proposal|replacement|future|acceptance|moderni[sz]\w+"
+    r"|new (?:system|app(?:lication)?|schema|table|column|field|name|model|UI|screen|service)s?"
+    r"|migration (?:plan|design|approach)|test (?:case|plan|suite|scenario)s?|architecture"
+    r"|API|endpoints?|microservices?|DTO|APEX|React|Angular|Spring|PostgreSQL)\b",
     re.IGNORECASE,
+)
+_OF_THE_LEGACY = re.compile(r"\b(?:legacy|oracle|forms|as-is|source|evidence)\b", re.IGNORECASE)
+# Lower case counts as an Oracle name where the text says what it is.
+_INTRODUCED = re.compile(
+    r"(?i:\b(?:procedure|function|routine|package|table|view|block|item|calls?)) `([\w$#.]{1,99})`"
 )
 _REQUIRES = re.compile(rf"{ROW_ID}|\b(?i:shall|requirements?)\b")
 _EVENT = re.compile(r"(?:[\w$#]+\.){0,2}(?:WHEN|PRE|POST|ON|KEY)-[A-Z0-9-]+")
@@ -60,6 +69,7 @@ def compare(path: StrPath, evidence: Evidence) -> Comparison:
     unsupported: set[str] = set()
     for passage, of_target in _iter_passages(decode(data).text):
         numbers = (Mention(number, True) for number in _NUMBER.findall(passage))
+        passage = _INTRODUCED.sub(lambda found: f"`{found[1].upper()}`", passage)
         for mention in (*iter_mentions(passage), *numbers):
             kind, name = vocabulary.get(mention.name, ("", ""))
             if kind and (mention.is_deliberate or _is_property(kind, mention)):
@@ -95,24 +105,36 @@ def _looks_legacy(mention: Mention, owners: set[str], of_target: bool) -> bool:
 def _iter_passages(text: str) -> Iterator[tuple[str, bool]]:
     """Each line or cell, and whether it speaks of the system that is to replace the form."""
     target_level = 0
-    columns: list[bool] | None = None
+    headings: list[str] = []
     fenced = False
-    for line in split_lines(text):
+    lines = split_lines(text)
+    for line, following in zip(lines, [*lines[1:], ""]):
         fenced ^= line.lstrip().startswith(("```", "~~~"))
-        if not fenced and (heading := _HEADING.match(line)):
-            level = len(heading[1])
-            if not target_level or level <= target_level:
-                # A title may well name both systems.
-                target_level = level if level > 1 and _speaks_of_target(line) else 0
+        level = 0 if fenced else _heading_level(line, following)
+        if level and (not target_level or level <= target_level):
+            # A title may well name both systems.
+            target_level = level if level > 1 and _speaks_of_target(line) else 0
         if not line.lstrip().startswith("|"):
-            columns = None
+            headings = []
             yield line, bool(target_level) or _speaks_of_target(line)
             continue
         cells = re.split(r"(?<!\\)\|", line)
-        columns = columns or [bool(_OF_THE_TARGET.search(cell)) for cell in cells]
-        for index, cell in enumerate(cells):
-            in_column = index < len(columns) and columns[index]
-            yield cell, bool(target_level) or in_column or _speaks_of_target(cell)
+        headings = headings or cells
+        is_requirement = re.search(ROW_ID, line) is not None
+        for cell, heading in zip_longest(cells, headings[: len(cells)], fillvalue=""):
+            by_row = is_requirement and not _OF_THE_LEGACY.search(heading)
+            by_column = _OF_THE_TARGET.search(heading) is not None
+            yield cell, bool(target_level) or by_row or by_column or _speaks_of_target(cell)
+
+
+def _heading_level(line: str, following: str) -> int:
+    """0 unless it is a heading. The line that closes front matter underlines nothing."""
+    if heading := _HEADING.match(line):
+        return len(heading[1])
+    underline = _UNDERLINE.fullmatch(following)
+    if underline and line.strip() and not re.match(r"\w+: |\s*[-*+|]", line):
+        return 1 if underline[1] else 2
+    return 0
 
 
 def _speaks_of_target(passage: str) -> bool:

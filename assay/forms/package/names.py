@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from assay.forms.evidence import Evidence
+from assay.forms.evidence import Evidence, Source
 from assay.forms.package.records import relations
 
 _PART = r"[^\W\d_][\w$#]*(?:-[^\W_][\w$#]*)*"
@@ -56,13 +56,18 @@ def advance_names(before: Names, evidence: Evidence) -> Names:
     """The current names, and those that a source once defined and defines no longer."""
     current = _defined_names(evidence)
     defined = {entry for names in current.values() for entry in names.items()}
-    parsed = (s for s in evidence.sources if s.parse_status == "parsed")
-    read = {posixpath.basename(source.relative_path) for source in parsed}
+    read = {posixpath.basename(s.relative_path) for s in evidence.sources if _shows_all_names(s)}
     gone = dict(before.gone)
     for path, names in before.current.items():
         if posixpath.basename(path) in read or "item" in names.values():
             gone.update(sorted(_without_unrelated(names, evidence).items() - defined))
     return Names(current=current, gone=dict(sorted(gone.items() - defined)))
+
+
+def _shows_all_names(source: Source) -> bool:
+    """A statement that cannot be parsed hides no name. A problem of the file's own may."""
+    status = source.parse_status
+    return status == "parsed" or (status == "partial" and not source.parse_warnings)
 
 
 def _without_unrelated(names: dict[str, str], evidence: Evidence) -> dict[str, str]:

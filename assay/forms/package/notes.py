@@ -38,6 +38,13 @@ _SAYS_GONE = re.compile(
     re.IGNORECASE,
 )
 
+# A name that never existed is no mistake in a plan, or in a note that remarks on its absence.
+_SAYS_NOT_THERE = re.compile(
+    r"\b(?:will|shall|should|would|could|add|new|propos\w+|target|future|missing|absent|no such)\b",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(r"#{1,6} +(.{1,80})")
+
 
 class Contradiction(NamedTuple):
     file: str  # The document's name.
@@ -78,9 +85,9 @@ def _iter_notes(document: Document) -> Iterator[_Note]:
         if pieces and (_NEW_PARAGRAPH.match(line) or number != first + len(pieces)):
             yield _Note(first, heading, " ".join(pieces))
             pieces = []
-        if text in template_lines():
-            heading = text.lstrip("# ") if text.startswith("#") else heading
-        else:
+        if titled := _HEADING.fullmatch(text):
+            heading = titled[1]
+        if text not in template_lines():
             first = first if pieces else number
             pieces.append(text)
 
@@ -94,11 +101,16 @@ class _Judge:
         # A bare name stands for a gone one only if nothing else has it.
         self._short = {short: name for short, name in bare.items() if short not in self._known}
         self._owners = _complete_owners(evidence)
+        self._reported = _names_reported_absent(evidence)
         self._arrivals = Arrivals(evidence)
 
     def iter_claims(self, clause: str) -> Iterator[tuple[str, Statement]]:
         if not _SAYS_GONE.search(clause):
-            for kind, name in filter(None, map(self._absent, iter_mentions(clause))):
+            mentions = list(iter_mentions(clause))
+            doubted = [] if _SAYS_NOT_THERE.search(clause) else mentions
+            for kind, name in filter(
+                None, [*map(self._left, mentions), *map(self._never, doubted)]
+            ):
                 if name in self._known and not _is_meant(kind, clause):
                     continue
                 fact = Statement(f"No supplied source defines the {kind} {name}.", self._form)
@@ -107,14 +119,19 @@ class _Judge:
             fact = Statement(f"{path} is supplied, and was read.", Locator(path))
             yield f"calls {label} missing", fact
 
-    def _absent(self, mention: Mention) -> tuple[str, str] | None:
+    def _left(self, mention: Mention) -> tuple[str, str] | None:
         name = self._short.get(mention.name, mention.name)
-        if mention.is_deliberate and name in self._gone:
-            return self._gone[name], name
+        return (self._gone[name], name) if mention.is_deliberate and name in self._gone else None
+
+    def _never(self, mention: Mention) -> tuple[str, str] | None:
+        """A member that its block or table does not have, and did not have in any earlier run."""
+        name = mention.name
         owner, _, member = name.partition(".")
+        if name in self._gone or name in self._known or name in self._reported:
+            return None
         is_exact = mention.written.isupper() and re.fullmatch(r"[\w$#]+", member)
-        if is_exact and owner in self._owners and name not in self._known:
-            return None if is_file_name(name) or member == "ROWID" else (self._owners[owner], name)
+        if is_exact and owner in self._owners and member != "ROWID" and not is_file_name(name):
+            return self._owners[owner], name
         return None
 
 
@@ -135,6 +152,12 @@ def _names_in_use(evidence: Evidence, names: Names) -> set[str]:
     for table in evidence.ddl.tables:
         known.update([table.name, *(f"{table.name}.{key.name}" for key in table.constraints)])
     return known | {name.rpartition(".")[2] for name in known}
+
+
+def _names_reported_absent(evidence: Evidence) -> set[str]:
+    """What the form names in vain. A note that discusses one agrees with the documents."""
+    columns = {conflict.subject.rpartition(" ")[2] for conflict in evidence.facts(Conflict)}
+    return columns | {reference.name for reference in evidence.module.broken_references}
 
 
 def _complete_owners(evidence: Evidence) -> dict[str, str]:

@@ -65,7 +65,8 @@ def publish(
         _refuse_clashes(paths, evidence_file, comparison)
         old = {path: read_if_present(path) for path in paths}
         stored = _open_stored(layout, old, module.module_id)
-        evidence, state = _join_past(evidence, layout, stored, compared, warn)
+        facts = evidence
+        evidence, state = _join_past(facts, layout, stored, compared, warn)
         fresh = _checked_documents(evidence, state, layout, root, compared)
         new = _saved_edits(layout, stored, fresh)
         saved = list(new)
@@ -77,7 +78,7 @@ def publish(
             old[Path(evidence_file)] = read_if_present(Path(evidence_file))
         changed = {path: content for path, content in new.items() if content != old.get(path)}
         replace_together(changed, old)
-    _report(layout, saved, _contradictions(layout, final, evidence, state.names), warn)
+    _report(layout, saved, _contradictions(layout, final, facts, state.names), warn)
     return Package(paths, evidence, bool(changed))
 
 

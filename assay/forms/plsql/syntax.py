@@ -108,6 +108,7 @@ class Output(Struct, frozen=True, gc=False):
     name: Optional[str]  # Its alias, else its column's name.
     text: str
     column: Optional[ColumnUse]  # Set when the entry is a bare column.
+    united: tuple[Output, ...] = ()  # The entry in its place in each later branch of a UNION.
 
 
 class Written(Struct, frozen=True, gc=False):

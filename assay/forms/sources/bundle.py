@@ -22,7 +22,7 @@ from assay.forms.sources.files import (
 )
 from assay.forms.sources.inventory import take_inventory
 from assay.forms.sources.model import Module, Parent, Text
-from assay.forms.sources.names import stem_of, without_copy_marks
+from assay.forms.sources.names import counting_order, stem_of, without_copy_marks
 from assay.forms.sources.references import module_references
 from assay.forms.sources.subclassing import MAX_PARENTS, resolve_subclassing
 from assay.forms.sources.text_reader import read_script
@@ -99,12 +99,12 @@ class Bundle:
         return Resolution(kind, name, best, tuple(binaries), others, tied, reason)
 
     def scripts(self, near: SourceFile) -> list[list[SourceFile]]:
-        """The SQL scripts in groups of equal claim, best first, each group in path order.
+        """The SQL scripts in groups of equal claim, best first, each group in counting order.
 
         A group is all that lies under one ancestor of `near`. Copies come after all the rest.
         """
         groups: dict[tuple[bool, int], list[SourceFile]] = {}
-        for file in self.with_role("ddl"):
+        for file in sorted(self.with_role("ddl"), key=lambda file: counting_order(file.path)):
             groups.setdefault((file.is_copy, distance(file, near)[0]), []).append(file)
         return [groups[key] for key in sorted(groups)]
 

@@ -29,6 +29,11 @@ def without_copy_marks(stem: str) -> str:
     return _COPY_MARK.sub("", stem) or stem
 
 
+def counting_order(path: str) -> str:
+    """A sort key by which the migration `V2__x.sql` comes before `V10__y.sql`."""
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), path)
+
+
 def looks_like_copy(path: str) -> bool:
     *folders, name = path.split("/")
     return bool(_COPY_MARK.search(name)) or any(map(_COPY_FOLDER.search, folders))

@@ -65,6 +65,12 @@ _CREATE = re.compile(
     r"(?:table|view|sequence|synonym|package|procedure|function|trigger)\s",
     re.IGNORECASE | re.MULTILINE,
 )
+# Under a banner or a title, only what no sentence would say counts.
+_PLAINLY_CREATE = re.compile(
+    r"^(?:SQL>)?[ \t\"]*create\s+(?:or\s+replace\s|table\s+[\w$#.\"]+\s*\()",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SPOOL_EXTENSIONS = ("", ".txt", ".lst", ".out")
 _OUR_OUTPUT = re.compile(
     r"""---\s+artifact_kind: "?legacy_evidence_|\{\s*"schema_version": ?"oracle-module-evidence/"""
 )
@@ -84,7 +90,7 @@ def recognise(path: str, head: bytes) -> Recognised:
     if is_binary(head):
         return by_name or Recognised("other", _BINARY)
     text = _head_text(head)
-    by_content = _as_module(text) or _as_code(text, extension)
+    by_content = _as_module(text) or _as_code(text, name)
     return by_content or by_name or Recognised("other", "text/plain")
 
 
@@ -128,12 +134,15 @@ def _unescaped(name: str | None) -> str:
     return (name or "").upper()
 
 
-def _as_code(text: str, extension: str) -> Recognised | None:
-    if extension in _PROSE_EXTENSIONS:
+def _as_code(text: str, name: str) -> Recognised | None:
+    stem, extension = posixpath.splitext(name)
+    if extension in _PROSE_EXTENSIONS or stem == "readme":
         return None
     at = _skip(_SQL_COMMENT, text)
     if extension != ".pld" and _SCRIPT_START.match(text, at) and _CREATE.search(text):
         return _BY_ENDING[".sql"]
     if _LIBRARY_START.match(text, at) and (extension not in _BY_ENDING or text[at] == "."):
         return _BY_ENDING[".pld"]
+    if extension in _SPOOL_EXTENSIONS and _PLAINLY_CREATE.search(text):
+        return _BY_ENDING[".sql"]
     return None

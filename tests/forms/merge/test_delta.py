@@ -56,3 +56,11 @@ def test_code_that_only_moved_changes_no_fact_and_no_key(runs):
     assert keys(after) == keys(before)
     assert all(keys(after))
     assert [change.subject for change in after.artifacts.source_delta.records] == [FORM]
+
+
+def test_a_changed_unit_names_its_new_lines(runs):
+    runs.run({FORM: form("a;&#10;b;&#10;c;")})
+    runs.run({FORM: form("a;&#10;b(1);&#10;b(2);&#10;  c;&#10;a;")})
+    assert runs.delta("code") == [("PART.PRE-INSERT", "changed", "new or edited lines: 2-3, 5")]
+    runs.run({FORM: form("a;&#10;b(1);&#10;c;")})
+    assert runs.delta("code") == [("PART.PRE-INSERT", "changed", "lines removed: 2")]

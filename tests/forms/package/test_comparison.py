@@ -70,3 +70,18 @@ def test_every_name_that_a_source_supports_is_in_the_package(rentals, tmp_path, 
     package = compile_module(rentals.bundle, out=tmp_path, comparison_spec=older)
     assert len(compare(older, package.evidence).supported) > 40
     assert package.evidence.self_check.status == "passed"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Target design\n-------------\nNEW_THING is stored.",
+        "## Modernisation plan\nMove to NEW_THING.",
+        "| Legacy field | New column |\n|---|---|\n| PART.PART_NO | NEW_THING |",
+        "| Key | Rule | Legacy source |\n|---|---|---|\n| BR-3 | Goes to NEW_THING | PART |",
+    ],
+)
+def test_a_name_of_the_replacement_stays_behind(small, text):
+    older = small.folder / "older.md"
+    older.write_text(f"It calls `old_routine`.\n\n{text}\n")
+    assert compare(older, small.package.evidence).unsupported == ["OLD_ROUTINE"]

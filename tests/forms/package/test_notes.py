@@ -38,6 +38,9 @@ CLAIMS = {
     "The library is missing.": LIBRARY,
     "The DDL is not available.": ["calls the DDL missing"],
     "No DDL for PARTS.": ["calls the DDL of PARTS missing"],
+    "- No DDL yet.": ["calls the DDL missing"],
+    "1. Still waiting on the DBA for the DDL": ["calls the DDL missing"],
+    "In the new system PART.STATUS will be added.": [],
     "PART.PART_NO and PARTS.PART_NO agree; PART.PRE-INSERT calls CHECK_PART.": [],
     "PART.EXECUTE_QUERY sorts by PARTS.ROWID.": [],
     "PART.OLD_CODE was removed in May.": [],
@@ -75,7 +78,7 @@ def test_only_what_can_be_checked_is_a_contradiction(changed, note):
 
 def test_a_conflict_is_resolved_when_the_note_is_mended_and_keeps_its_history(small):
     child = small.package.documents[2]
-    append(child, "PART.OLD_CODE is typed by hand.")
+    append(child, "## From the stores\nPART.OLD_CODE is typed by hand.")
     assert not small.compile().changed
     edit(small.bundle / "tiny_fmb.xml", "OLD_CODE", "NEW_CODE")
     package = small.compile()
@@ -83,6 +86,7 @@ def test_a_conflict_is_resolved_when_the_note_is_mended_and_keeps_its_history(sm
     (conflict,) = package.evidence.facts(Conflict)
     assert conflict.subject == "A note names the item PART.OLD_CODE"
     assert child.name in region(package.master, "open-questions")
+    assert "under “From the stores”" in conflict.claims[0].text
     assert small.codes == ["note-conflict"]
     assert not small.compile().changed
     edit(child, "PART.OLD_CODE is", "PART.NEW_CODE is")
@@ -106,6 +110,22 @@ def test_a_notes_conflict_does_not_follow_the_evidence_into_another_package(smal
     small.out = small.folder / "elsewhere"
     gaps = small.compile(previous_evidence=small.folder / "kept.json").evidence.gaps
     assert not [gap for gap in gaps if "NEVER_WAS" in gap.subject]
+
+
+def test_a_note_on_a_name_that_the_form_uses_in_vain_is_no_conflict(tmp_path):
+    project = small_project(tmp_path, SMALL_FORM.replace(":PART.PART_NO", ":PART.SERIAL"))
+    project.write("schema.sql", SMALL_SCHEMA.replace("old_code", "code"))
+    append(project.compile().master, "Ask about PART.SERIAL and PARTS.OLD_CODE.")
+    project.compile()
+    assert project.codes == []
+
+
+def test_a_routine_is_gone_from_a_library_that_holds_a_bad_statement(small):
+    small.write("partlib.pld", SMALL_LIBRARY + "PROCEDURE weigh_part IS BEGIN NULL; END;")
+    append(small.compile().master, "WEIGH_PART rounds up.")
+    small.write("partlib.pld", SMALL_LIBRARY.replace("BEGIN", "BEGIN x := ;"))
+    small.compile()
+    assert small.codes == ["note-conflict"]
 
 
 def test_what_left_with_its_source_is_unknown_and_not_gone(small):

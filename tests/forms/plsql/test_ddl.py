@@ -31,6 +31,49 @@ def table(found, name):
     return found.resolve(name).relation
 
 
+def test_ddl_in_an_anonymous_block_is_read_if_literal_and_is_never_silent():
+    found = catalogue("""BEGIN EXECUTE IMMEDIATE 'DROP TABLE t'; EXCEPTION WHEN OTHERS THEN NULL; END;
+/
+BEGIN
+  EXECUTE IMMEDIATE q'[
+    CREATE TABLE t (a CHAR(1) DEFAULT 'N')]';
+  dbms_output.put_line('Create table t: done');
+  EXECUTE IMMEDIATE 'ALTER TABLE t ' || 'ADD b DATE';
+  EXECUTE IMMEDIATE 'CREATE TABLE t_' || y || ' (a NUMBER)';
+  s := 'CREATE VIEW v AS SELECT a FROM t';
+END;
+/""")
+    assert names(found) == "t"
+    columns = table(found, "t").columns
+    assert [(c.name, c.default, c.line) for c in columns] == [("A", "'N'", 5), ("B", None, 7)]
+    computed = [(problem.line, "computed" in problem.reason) for problem in found.problems]
+    assert computed == [(5, False), (7, False), (8, True), (9, True)]
+
+
+@pytest.mark.parametrize(
+    ("query", "shown"),
+    [
+        ("SELECT a FROM t UNION ALL SELECT b FROM u UNION SELECT 1 FROM dual", "T.A U.B 1"),
+        ("(SELECT * FROM t) UNION (SELECT * FROM u)", "T.A U.B"),
+        ("SELECT a FROM t UNION SELECT b FROM t, u", "T.A U.B"),
+        ("SELECT a FROM t WHERE a < 0 UNION SELECT a FROM t", "T.A T.A"),
+        ("SELECT a FROM t MINUS SELECT b FROM u", "T.A"),
+        ("SELECT a FROM t WHERE a IN (SELECT b FROM u UNION SELECT 2 FROM dual)", "T.A"),
+    ],
+)
+def test_a_view_s_column_shows_each_branch_of_a_union(query, shown):
+    found = catalogue(f"CREATE TABLE t (a INT); CREATE TABLE u (b INT); CREATE VIEW v AS {query};")
+    (column,) = table(found, "v").columns
+    each = [f"{c.table}.{c.column}" if c.table else c.expression for c in column.branches]
+    assert each == shown.split()
+    assert (found.base_column("v", "a") is None) == (len(set(each)) > 1)
+
+
+def test_alter_sequence_changes_only_what_it_names():
+    found = catalogue("CREATE SEQUENCE s START WITH 7 CYCLE;", "ALTER SEQUENCE s INCREMENT BY 5;")
+    assert [(s.start, s.increment, s.cycle) for s in found.objects] == [("7", "5", True)]
+
+
 @pytest.mark.parametrize("tool", DUMPS)
 def test_each_tool_s_dump_gives_the_same_schema(tool):
     found = catalogue(DUMPS[tool].replace("\n", "\r\n"))
@@ -69,7 +112,7 @@ def test_each_tool_s_dump_gives_the_same_schema(tool):
         "insert into t values ('a;\nb', q'[it's]');",
         "insert into t values (1)\n",
         "rem it's\nprompt don't /* stop\nexec p('a', -\n 'b')",
-        "begin execute immediate '\ncreate table no (a date)'; end;\n/",
+        "begin log_it('\ncreate table no (a date)'); end;\n/",
         "begin x := 'unclosed; end;\n/",
         "begin null; end;\nprompt it's done",
         "create and compile java source named x as\nclass X { // don't\n}\n/",

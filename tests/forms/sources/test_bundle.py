@@ -24,6 +24,12 @@ def test_a_name_means_the_nearest_file_and_a_tie_is_reported(tmp_path):
     assert (far.file.path, paths(far.tied)) == ("b/util.pld", ["c/UTIL.PLD"])
 
 
+def test_numbered_scripts_apply_in_the_order_of_their_numbers(tmp_path):
+    scripts = ["V1__a.sql", "V2__b.sql", "V10__c.sql"]
+    bundle = bundle_of(tmp_path, {"f.xml": form(), **dict.fromkeys(scripts, "COMMIT;")})
+    assert [paths(group) for group in bundle.scripts(bundle.files[-1])] == [scripts]
+
+
 def test_a_copy_loses_and_is_named(tmp_path):
     files = {"a_old_fmb.xml": form(), "new/orders_fmb.xml": form(), "util_old.pld": ""}
     bundle = bundle_of(tmp_path, {**files, "orders_old_fmb.xml": form(name="ORDERS_OLD")})

@@ -37,12 +37,13 @@ def fetched(sql: s.Sql, into: Sequence[s.Expression]) -> tuple[Transfer, ...]:
     transfers = []
     for index, target in enumerate(into):
         if isinstance(target, s.Bind):
-            output = sql.outputs[index] if len(sql.outputs) == len(into) else None
-            column = output.column if output else None
-            tables = column.tables if column else _names(sql)
-            source = one_line(output.text) if output else "a column"
-            name = column.name if column else ""
-            transfers.append(Transfer("select", target.name, tables, name, source))
+            first = sql.outputs[index] if len(sql.outputs) == len(into) else None
+            for output in (first, *(first.united if first else ())):
+                column = output.column if output else None
+                tables = column.tables if column else _names(sql)
+                source = one_line(output.text) if output else "a column"
+                name = column.name if column else ""
+                transfers.append(Transfer("select", target.name, tables, name, source))
     return tuple(transfers)
 
 

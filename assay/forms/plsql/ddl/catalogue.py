@@ -73,8 +73,22 @@ class Catalogue:
         return key
 
     def _view_columns(self, view: r.View, column: r.ViewColumn) -> list[r.ViewColumn]:
+        """`column` completed, with each branch of a UNION in step with the first."""
+        first, *later = (self._expanded(view, branch) for branch in column.branches)
+        return [
+            replace(
+                each,
+                united=tuple(
+                    replace(found[n], name=each.name) if len(found) == len(first) else written
+                    for found, written in zip(later, column.united)
+                ),
+            )
+            for n, each in enumerate(first)
+        ]
+
+    def _expanded(self, view: r.View, column: r.ViewColumn) -> list[r.ViewColumn]:
         """Expand `*`, and find the table of an unqualified column, where definitions allow."""
-        if column.name == "*" and column.table:
+        if column.column == "*" and column.table:
             base = self.resolve(column.table, view.schema).relation
             if isinstance(base, r.Table) and base.complete:
                 return [replace(column, name=each.name, column=each.name) for each in base.columns]
@@ -146,13 +160,17 @@ class Catalogue:
     def base_column(
         self, name: str, column: str, schema: str | None = None
     ) -> tuple[r.Table, r.Column] | None:
-        """The table's column that `name.column` is or shows unchanged."""
+        """The table's column that `name.column` is or shows unchanged, in every row."""
         column = column.upper()
         seen = set()
         while isinstance(relation := self.resolve(name, schema).relation, r.View):
             shown = {each.name: each for each in relation.columns}
             entry = shown.get(column) or shown.get("*")
             if entry is None or not entry.table or not entry.column or _key(relation) in seen:
+                return None
+            if any(
+                (each.table, each.column) != (entry.table, entry.column) for each in entry.united
+            ):
                 return None
             seen.add(_key(relation))
             name, schema = entry.table, relation.schema

@@ -15,6 +15,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from assay.forms.plsql.ddl import records as r
+from assay.forms.plsql.ddl.definitions import with_sequence_options
 from assay.forms.plsql.ddl.statement import Statement
 from assay.forms.plsql.ddl.tables import TableEditor
 from assay.forms.plsql.lexer import is_string, string_value
@@ -175,6 +176,8 @@ def _changed(target: r.DatabaseObject, change: r.Change, read: Statement) -> r.D
     read.name()
     if isinstance(target, r.Table):
         return TableEditor(read, target).alter()
+    if isinstance(target, r.Sequence):
+        return with_sequence_options(target, read)
     if isinstance(target, r.Trigger) and read.key in ("ENABLE", "DISABLE"):
         return replace(target, enabled=read.key == "ENABLE")
     return target

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Set
 from typing import Callable, Literal
 
+from msgspec.structs import replace
+
 from assay.forms.plsql.ddl import records as r
 from assay.forms.plsql.ddl.statement import Statement
 from assay.forms.plsql.ddl.tables import TableEditor
@@ -83,17 +85,19 @@ def _view(read: Statement, options: Set[str]) -> r.View:
 def _view_columns(names: list[str], outputs: tuple[Output, ...]) -> tuple[r.ViewColumn, ...]:
     if names and (len(names) != len(outputs) or any(each.name == "*" for each in outputs)):
         return tuple(r.ViewColumn(name=name) for name in names)
-    columns = []
-    for position, output in enumerate(outputs):
-        use = output.column
-        column = r.ViewColumn(
-            name=names[position] if names else output.name or output.text,
-            expression=output.text,
-            table=use.tables[0] if use and len(use.tables) == 1 else None,
-            column=use.name if use else None,
-        )
-        columns.append(column)
-    return tuple(columns)
+    named = names or [output.name or output.text for output in outputs]
+    return tuple(map(_view_column, named, outputs))
+
+
+def _view_column(name: str, output: Output) -> r.ViewColumn:
+    use = output.column
+    return r.ViewColumn(
+        name=name,
+        expression=output.text,
+        table=use.tables[0] if use and len(use.tables) == 1 else None,
+        column=use.name if use else None,
+        united=tuple(_view_column(name, other) for other in output.united),
+    )
 
 
 def _synonym(read: Statement, options: Set[str]) -> r.Synonym:
@@ -106,7 +110,11 @@ def _synonym(read: Statement, options: Set[str]) -> r.Synonym:
 
 
 def _sequence(read: Statement, options: Set[str]) -> r.Sequence:
-    identity = read.identity()
+    return with_sequence_options(r.Sequence(**read.identity()), read)
+
+
+def with_sequence_options(sequence: r.Sequence, read: Statement) -> r.Sequence:
+    """`sequence` as the rest of a CREATE or an ALTER leaves it."""
     keys = read.keys[read.at :]
 
     def number_after(word: str) -> str | None:
@@ -115,8 +123,12 @@ def _sequence(read: Statement, options: Set[str]) -> r.Sequence:
         first, second = keys[keys.index(word) + 1 :][:2]
         return first + second if first in ("-", "+") else first
 
-    start, increment = number_after("WITH"), number_after("BY")
-    return r.Sequence(**identity, start=start, increment=increment, cycle="CYCLE" in keys)
+    return replace(
+        sequence,
+        start=number_after("WITH") or sequence.start,
+        increment=number_after("BY") or sequence.increment,
+        cycle="CYCLE" in keys or (sequence.cycle and "NOCYCLE" not in keys),
+    )
 
 
 def _index(read: Statement, options: Set[str]) -> r.Index | None:

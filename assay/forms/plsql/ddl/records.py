@@ -75,6 +75,11 @@ class ViewColumn(Struct, frozen=True, kw_only=True):
     table: Optional[str] = None  # With `column`, set when it shows one column unchanged.
     column: Optional[str] = None
     comment: Optional[str] = None
+    united: tuple[ViewColumn, ...] = ()  # What it shows in each later branch of a UNION.
+
+    @property
+    def branches(self) -> tuple[ViewColumn, ...]:
+        return (self, *self.united)
 
 
 class View(Definition, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """A DDL script, as SQL*Plus, SQL Developer or DBMS_METADATA writes it, to a `Script`.
 
-Nothing is run: what an anonymous block would create is not known, and `@` is only recorded.
+Nothing is run: DDL in an anonymous block is always a problem to report, and `@` is only recorded.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from assay.core.text import unix_newlines
 from assay.forms.plsql.ddl import records as r
+from assay.forms.plsql.ddl.blocks import iter_embedded
 from assay.forms.plsql.ddl.captures import as_script, is_session
 from assay.forms.plsql.ddl.definitions import PUBLIC, read_definition
 from assay.forms.plsql.ddl.statement import Place, Statement
@@ -27,7 +28,9 @@ _DEFINING = re.compile(r"CREATE\b|PROCEDURE\b|FUNCTION\b|PACKAGE\b|TRIGGER\b", r
 _CHANGING = re.compile(r"ALTER\b|COMMENT\b|RENAME\b|DROP\b", re.IGNORECASE)
 _INCLUDE = re.compile(r"""(?:@@?|STA(?:RT)?\s)\s*(?:"([^"]+)"|'([^']+)'|([^\s;]+))""", re.I)
 _CONNECT = re.compile(r"""CONN(?:ECT)?\s+"?([A-Z][\w$#]*)?""", re.IGNORECASE)
+_BLOCK = re.compile(r"DECLARE\b|BEGIN\b|<<|EXEC(?:UTE)?\s", re.IGNORECASE)
 _ADMINISTRATORS = ("SYS", "SYSTEM", "INTERNAL")
+_ALTERED = words("TABLE TRIGGER SEQUENCE")
 _DROPPED = words("TABLE VIEW SYNONYM SEQUENCE INDEX TRIGGER PROCEDURE FUNCTION PACKAGE TYPE")
 
 
@@ -66,7 +69,9 @@ class _ScriptReader:
 
     def add(self, piece: Piece) -> None:
         place: Place = {"file": self.file, "line": piece.line, "text": piece.text}
-        if piece.kind == "command":
+        if _BLOCK.match(piece.text):
+            self._block(piece)
+        elif piece.kind == "command":
             self._command(piece)
         elif piece.kind == "unknown":
             if self._previous != "unknown":  # One problem for a run of such lines.
@@ -79,6 +84,19 @@ class _ScriptReader:
         else:
             self.passed_over += 1
         self._previous = piece.kind
+
+    def _block(self, piece: Piece) -> None:
+        """A DROP that clears the way for what follows opens most scripts, and is not reported."""
+        self.passed_over += 1
+        for each in iter_embedded(piece.text, piece.line):
+            text = each.text.lstrip()
+            line = each.line + each.text.count("\n", 0, len(each.text) - len(text))
+            place: Place = {"file": self.file, "line": line, "text": text.rstrip()}
+            if each.is_whole:
+                self._statement(Statement(place, self.schema))
+            if not each.is_drop:
+                how = "was taken to have run" if each.is_whole else "is computed, and was not read"
+                self.problems.append(r.Problem(**place, reason=f"DDL in an anonymous block {how}"))
 
     def _command(self, piece: Piece) -> None:
         if include := _INCLUDE.match(piece.text):
@@ -119,7 +137,7 @@ class _ScriptReader:
         verb = "drop" if read.take_any(("DROP", "ALTER")) == "DROP" else "alter"
         owner = f"{PUBLIC}." if read.take(PUBLIC) else ""
         read.take("MATERIALIZED")
-        kind = read.take_any(_DROPPED if verb == "drop" else ("TABLE", "TRIGGER")).lower()
+        kind = read.take_any(_DROPPED if verb == "drop" else _ALTERED).lower()
         if not kind or read.sees("LOG", "ON"):
             return None
         if read.take("BODY"):

@@ -39,6 +39,8 @@ class Queries(Values):
         self.with_names: dict[str, Source] = {}
         self.with_clause: Span = (0, 0)
         self.outputs: list[Span] | None = None
+        self.united: list[list[Span]] = []  # The select lists that UNION adds to the outputs.
+        self.follows_union = False
         self.traces_outputs = True
         self.into: int | None = None
         self.where: Span | None = None
@@ -109,8 +111,12 @@ class Queries(Values):
         frame.scope = Scope(self._enclosing(), combined=combined)
         frame.is_query, frame.first = True, frame.first or frame.scope
         self.collect(frame.scope.entries)
-        if all(outer.clause in ("start", "target") for outer in self.outer) and not combined:
-            self._main_query(frame.scope)
+        if all(outer.clause in ("start", "target") for outer in self.outer):
+            if self.follows_union:
+                self.united.append(frame.scope.entries)
+            if not combined:
+                self._main_query(frame.scope)
+        self.follows_union = False
 
     def _enclosing(self) -> Scope | None:
         """The scope whose columns a subquery can see. An inline view cannot see its neighbours."""
@@ -132,7 +138,7 @@ class Queries(Values):
     def _combine(self) -> None:
         if self.after_value and self.frame.is_query:
             self._end_query()
-            self.frame.clause = "start"
+            self.frame.clause, self.follows_union = "start", self.key == "UNION"
             self.operator()
         else:
             self.word()

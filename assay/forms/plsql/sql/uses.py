@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Optional, TypeVar
 
+from msgspec.structs import replace
+
 from assay.forms.plsql import syntax as s
 from assay.forms.plsql.lexer import UNKNOWN, Tokens, is_string, string_value
 from assay.forms.plsql.sql.model import Mention, Scope, Source, Span, Write
@@ -43,7 +45,7 @@ def describe(scan: Scan, into: tuple[s.Expression, ...], declared: Mapping[str, 
         columns=_firsts(
             ((use.name, use.use, use.tables), use) for _, use in sorted(uses.columns.items())
         ),
-        outputs=tuple(map(uses.output, scan.outputs or ())),
+        outputs=tuple(uses.outputs()),
         written=written,
         into=into,
         binds=_firsts((name, s.Bind(*tokens.place(*span), name)) for span, name in scan.binds),
@@ -86,7 +88,8 @@ class _Uses:
         self.names: dict[str, s.Name] = {}
         self.sequences: dict[str, s.Name] = {}
         self._ends: dict[int, int] = {}
-        self._output_starts = {start for start, _ in scan.outputs or () if scan.traces_outputs}
+        traced = [scan.outputs or [], *scan.united] if scan.traces_outputs else []
+        self._output_starts = {start for entries in traced for start, _ in entries}
         self._binds = dict(scan.binds)
         self._selected: dict[Scope, dict[str, bool]] = {}
         self._qualifiers: dict[Scope, dict[str, Source]] = {}
@@ -210,6 +213,19 @@ class _Uses:
         else:
             reason = "only the keys of the joined tables could tell which of them it changes"
             self.scan.problem = self.scan.problem or reason
+
+    def outputs(self) -> Iterator[s.Output]:
+        """Where a `*` hides which entry of a branch is in whose place, the whole list stands."""
+        first = self.scan.outputs or []
+        for position, span in enumerate(first):
+            united = (
+                self.output(entries[position])
+                if len(entries) == len(first)
+                else s.Output(None, self.tokens.text(entries[0][0], entries[-1][1]), None)
+                for entries in self.scan.united
+                if entries
+            )
+            yield replace(self.output(span), united=tuple(united))
 
     def output(self, span: Span) -> s.Output:
         name, end, _ = self._entry(span)

@@ -1,0 +1,45 @@
+"""DDL that a script's anonymous block holds as strings, as install scripts that can be rerun do."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assay.forms.plsql.lexer import Tokens, is_string, string_value
+
+_RUNS_STRINGS = re.compile(r"IMMEDIATE|EXEC_DDL_STATEMENT|DBMS_SQL", re.IGNORECASE)
+_DDL = re.compile(
+    r"\s*(?:(?:CREATE|DROP)\s+(?:\w+\s+){0,5}?"
+    r"(?:TABLE|VIEW|INDEX|SEQUENCE|SYNONYM|PROCEDURE|FUNCTION|PACKAGE|TRIGGER|TYPE)"
+    r"|ALTER\s+(?:TABLE|TRIGGER)|COMMENT\s+ON|RENAME)\b",
+    re.IGNORECASE,
+)
+
+
+class Embedded(NamedTuple):
+    line: int
+    text: str  # As far as its literals go.
+    is_whole: bool  # It is run as it stands, with no computed piece.
+
+    @property
+    def is_drop(self) -> bool:
+        return self.text.lstrip()[:4].upper() == "DROP"
+
+
+def iter_embedded(block: str, first_line: int) -> Iterator[Embedded]:
+    if not _RUNS_STRINGS.search(block):
+        return
+    tokens = Tokens(block, first_line)
+    keys = tokens.keys
+    for start, key in enumerate(keys):
+        before = keys[start - 1 - (keys[start - 1] == "(")]
+        if not is_string(key) or before in ("||", "PUT_LINE"):
+            continue
+        end = start + 1
+        while keys[end] == "||" and is_string(keys[end + 1]):
+            end += 2
+        text = "".join(map(string_value, tokens.raw[start:end:2]))
+        if _DDL.match(text):
+            is_run = before in ("IMMEDIATE", "EXEC_DDL_STATEMENT")
+            yield Embedded(tokens.line(start), text, is_run and keys[end] != "||")
