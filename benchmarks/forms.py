@@ -20,6 +20,10 @@ LARGEST = {
 }
 YARDSTICK = "import sys, xml.etree.ElementTree as tree; tree.parse(sys.argv[1])"
 REPEAT = 5
+SAVE_BUTTON = (
+    '<Item Name="SAVE_{}" ItemType="Push Button" CanvasName="CV_MAIN">'
+    '<Trigger Name="WHEN-BUTTON-PRESSED" TriggerText="COMMIT_FORM;"/></Item>'
+)
 COUNTED = (
     *("blocks", "items", "triggers", "program_units", "lovs", "record_groups", "canvases"),
     *("tab_pages", "relations", "windows", "alerts", "attached_libraries"),
@@ -58,7 +62,7 @@ def against(ours: float, theirs: float) -> list[str]:
 
 
 def grown_bundle(folder: Path, copies: int) -> Path:
-    """The example RENTALS with its data blocks and tables repeated, each time under new names."""
+    """The example RENTALS with its data blocks, tables and Save button repeated under new names."""
     example = ROOT / "examples" / "forms"
     form = (example / "form" / "rentals_fmb.xml").read_text(encoding="utf-8")
     script = (example / "ddl" / "rental_schema.sql").read_text(encoding="utf-8")
@@ -70,6 +74,8 @@ def grown_bundle(folder: Path, copies: int) -> Path:
 
     folder.mkdir()
     grown = form[:start] + repeated(form[start:end]) + form[end:]
+    saves = "".join(SAVE_BUTTON.format(n) for n in range(1, copies))
+    grown = re.sub('<Block Name="CONTROL"[^>]*>', lambda start: start[0] + saves, grown)
     (folder / "rentals_fmb.xml").write_text(grown, encoding="utf-8")
     (folder / "schema.sql").write_text(repeated(script), encoding="utf-8")
     (folder / "rentlib.pld").write_bytes((example / "form" / "rentlib.pld").read_bytes())
@@ -83,9 +89,8 @@ def scaling(scratch: Path) -> None:
         costs[copies] = compile_cost(bundle, "RENTALS", scratch / f"out-{copies}", repeat=2)
     print_table(
         "Forms: scaling",
-        "The example form with its data blocks and its DDL repeated under new names. Processor "
-        "time. The buttons are not repeated: the record of each one that saves lists every block, "
-        "so the output itself grows with their product.",
+        "The example form with its data blocks, its DDL and a button that saves them all repeated "
+        "under new names. Processor time.",
         ["copies", "seconds", "times the first", "peak MB"],
         [
             [n, f"{cpu:.2f}", f"{cpu / costs[10].cpu_seconds:.1f}", f"{peak:.0f}"]

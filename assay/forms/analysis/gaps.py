@@ -8,7 +8,6 @@ from typing import NamedTuple, get_args
 
 from assay.forms.analysis.knowledge import gaps as causes
 from assay.forms.analysis.knowledge.gaps import CLASS_OF, Cause
-from assay.forms.analysis.knowledge.triggers import OPERATIONS
 from assay.forms.evidence import (
     Basis,
     Conflict,
@@ -83,11 +82,12 @@ class Register:
         if known is not note:
             known.locators += note.locators
 
-    def gaps(self, affected: dict[str, set[Operation]]) -> list[Gap]:
-        gaps = [self._gap(found, affected.get(key, set())) for key, found in self._first.items()]
+    def gaps(self, met: dict[Operation, set[str]]) -> list[Gap]:
+        """`met` holds the gaps that the paths of each operation meet."""
+        gaps = [self._gap(found, met) for found in self._first.values()]
         return sorted(gaps, key=lambda gap: (_KIND_ORDER[gap.gap_kind], gap.subject))
 
-    def _gap(self, found: Unknown, operations: set[Operation]) -> Gap:
+    def _gap(self, found: Unknown, met: dict[Operation, set[str]]) -> Gap:
         cause = found.cause
         subject, why, impact, fallback, action = (t.format_map(found.words) for t in cause[1:])
         return Gap(
@@ -96,7 +96,7 @@ class Register:
             subject=subject,
             why_expected=why,
             expected_by_locators=list(self._places[found.gap_id]),
-            affected_operations=[each for each in OPERATIONS if each in operations],
+            affected_operations=[each for each, keys in met.items() if found.gap_id in keys],
             affected_behavior=impact,
             available_fallback_evidence=fallback,
             classification=CLASS_OF[cause.kind],

@@ -170,11 +170,10 @@ def _evidence(
     module.broken_references = study.names.report(register)
     if study.whole_inventory:
         study.supplies.take_in_the_rest()
-    affected: dict[str, set[Operation]] = {}
+    met: dict[Operation, set[str]] = {operation: set() for operation in OPERATIONS}
     for path in paths:
-        for gap_id in path.gap_ids:
-            affected.setdefault(gap_id, set()).add(path.operation)
-    gaps = register.gaps(affected)
+        met[path.operation].update(path.gap_ids)
+    gaps = register.gaps(met)
     sources = study.supplies.sources()
     read = (*(each.path for each in module.libraries), *(each.path for each in module.menus))
     module.source_paths = list(dict.fromkeys(filter(None, (study.export.file.path, *read))))

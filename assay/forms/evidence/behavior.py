@@ -119,7 +119,7 @@ class Path(Struct, kw_only=True):
     path_id: str
     operation: Operation
     entry_point: EntryPoint
-    reachable: bool = True  # False for a user-named trigger that no supplied code fires.
+    reachable: bool = True  # False if neither Forms nor any supplied code fires it.
     summary: str = ""
     call_chain: list[Step] = []  # In firing order.
     preconditions: list[Statement] = []

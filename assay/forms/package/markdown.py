@@ -95,7 +95,8 @@ def optional(pattern: str, value: object) -> Markdown:
 
 def join(values: Iterable[object], separator: str = ", ") -> Markdown:
     """The values that are not empty, each once, in their order."""
-    return Markdown(separator.join(filter(None, dict.fromkeys(map(text, values)))))
+    pieces = {value if type(value) is Markdown else text(value): None for value in values if value}
+    return Markdown(separator.join(filter(None, pieces)))
 
 
 def words(*values: object) -> Markdown:
@@ -143,7 +144,7 @@ def heading_anchor(title: str) -> str:
 
 def table(headings: Sequence[str], rows: Iterable[Row], empty: object = "") -> Markdown:
     """A table without its empty columns; with no rows, the one line `empty`."""
-    cells = [[*map(text, row)] for row in rows]
+    cells = [[cell if type(cell) is Markdown else text(cell) for cell in row] for row in rows]
     if not cells:
         return text(empty)
     columns = zip(map(text, headings), *cells)

@@ -122,3 +122,15 @@ def test_code_that_stamps_any_block_fills_audit_columns(tmp_path, text):
     stamped = block("T", item("CREATED_BY"), table="TAB")
     (column,) = evidence_of(tmp_path, trigger("PRE-INSERT", text), stamped).module.audit_columns
     assert [each.basis for each in column.filled_by] == ["behavioral_inference"]
+
+
+@pytest.mark.parametrize(("transactional", "fires"), [("false", False), ("true", True)])
+def test_a_control_block_fires_no_trigger_on_rows(tmp_path, transactional, fires):
+    before = trigger("PRE-INSERT", ":t.a := NULL;")
+    control = block(
+        "T", item("A"), before, DatabaseBlock="false", TransactionalTriggers=transactional
+    )
+    evidence = evidence_of(tmp_path, control)
+    (rule,) = evidence.facts(Rule)
+    assert path(evidence, "T.PRE-INSERT").summary.startswith("Empties T.A.")
+    assert path(evidence, "T.PRE-INSERT").reachable == bool(rule.applies_during) == fires

@@ -19,6 +19,10 @@ class Change(NamedTuple):
     source: str
     tables: tuple[str, ...] = ()  # Those that a query takes the value from.
 
+    @property
+    def empties(self) -> bool:
+        return self.source.upper() in _EMPTY
+
 
 def changes_of(study: Study, node: Node, happening: Happening) -> list[Change]:
     found: list[tuple[str, str, tuple[str, ...]]]
@@ -56,10 +60,10 @@ def _target(study: Study, node: Node, bind: str) -> str:
 
 
 def worded(changes: Sequence[Change]) -> str:
-    cleared = dict.fromkeys(c.target for c in changes if c.source.upper() in _EMPTY)
+    cleared = dict.fromkeys(c.target for c in changes if c.empties)
     groups: dict[tuple[str, ...], dict[str, None]] = {}
     for change in changes:
-        if change.source.upper() not in _EMPTY:
+        if not change.empties:
             groups.setdefault(change.tables, {})[f"{change.target} to {change.source}"] = None
     sentences = [
         f"Sets {', '.join(pairs)}{' from ' * bool(tables)}{', '.join(tables)}."

@@ -266,7 +266,7 @@ class RuleFinder:
         self._latest[identity, arms] = rule
         share = node.share(arms[0])
         share.add_rule(rule)
-        share.deeds.update(dict.fromkeys(("sets", target) for target in targets))
+        share.deeds.update({("empties" if c.empties else "sets", c.target): None for c in changes})
 
     def _subject(self) -> str:
         node = self.node

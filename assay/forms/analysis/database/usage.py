@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from assay.forms.analysis.code.linked import Code
 from assay.forms.analysis.database.constraints import key_name
@@ -26,8 +27,9 @@ def table_uses(code: Code, units: Iterable[Unit], paths: Sequence[Path]) -> list
     accesses = [
         each for unit in units for each in _iter_accesses(unit) if code.counts(each.locator)
     ]
-    implicit = (a for p in paths for a in (*p.database_reads, *p.database_writes))
-    accesses += dict.fromkeys(a for a in implicit if a.how == "implicit" and a.op != "lock")
+    lists = (each for path in paths for each in (path.database_reads, path.database_writes))
+    on_paths = dict.fromkeys(chain.from_iterable(lists))
+    accesses += (each for each in on_paths if each.how == "implicit" and each.op != "lock")
     uses: dict[str, TableUse] = {}
 
     def use_of(table: str) -> TableUse:

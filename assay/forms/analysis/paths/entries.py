@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Callable
 
@@ -26,6 +27,7 @@ _VERBS = {
     "update": "updates",
     "delete": "deletes from",
 }
+_ON_ROWS = re.compile("(PRE|ON|POST)-(QUERY|SELECT|FETCH|INSERT|UPDATE|DELETE|LOCK)")
 # A key trigger that leaves out the key's own work is worth a remark.
 _WORK_OF_KEY = {
     KEY_OF[name]: name for name in ("COMMIT_FORM", "EXECUTE_QUERY", "DELETE_RECORD", "EXIT_FORM")
@@ -51,12 +53,20 @@ class PathFinder:
             if unit.kind == "menu_item"
         ]
         paths = list(self._iter_implicit())
-        found = {n: self._of_unit(n) for n in (*triggers, *menu_items) if not n.unit.user_named}
+        found = {n: self._of_unit(n) for n in (*triggers, *menu_items) if self._fires(n)}
         self._reach_property_code()
-        found.update((n, self._of_unit(n, n.reached)) for n in triggers if n.unit.user_named)
+        found.update([(n, self._of_unit(n, n.reached)) for n in triggers if n not in found])
         for path in paths:
             path.preconditions += of_keys(path, self.code.loader.triggers, found)
         return paths + [found[node] for node in (*triggers, *menu_items)]
+
+    def _fires(self, node: Node) -> bool:
+        """Whether Forms can fire it. A control block is never queried, locked or written."""
+        if node.block and _ON_ROWS.fullmatch(node.unit.name):
+            element = self.study.elements[node.block]
+            is_control = element.flag("DatabaseBlock") is False
+            return not is_control or element.flag("TransactionalTriggers") is not False
+        return not node.unit.user_named
 
     def _follow(
         self,
@@ -93,6 +103,8 @@ class PathFinder:
         builtin = _WORK_OF_KEY.get(unit.name) if unit.kind == "trigger" else None
         if builtin and unit.builtins and not performs(path, builtin):
             path.summary += f" No supplied code on this path calls {builtin}."
+        if not (is_live or unit.user_named):
+            path.summary += f" Forms never fires it, since {node.block} is a control block."
         return path
 
     def _cursor(self, node: Node) -> Cursor:

@@ -28,8 +28,8 @@ MOST_QUOTED = 100  # Characters of messages in a summary.
 _SWITCHES = (("shows", "hides"), ("enables", "disables"))
 _CHANGES = "changes properties of"
 _ON_SCREEN = frozenset([_CHANGES]).union(*((*pair, " or ".join(pair)) for pair in _SWITCHES))
-_ON_ITEMS = _ON_SCREEN | {"sets", "moves to"}
-_MANY = "many items"
+_ON_ITEMS = _ON_SCREEN | {"sets", "empties", "moves to"}
+_MANY = "many objects"
 _WRITE_VERBS = {
     "insert": "inserts into",
     "update": "updates",
@@ -118,6 +118,7 @@ def _grouped(deeds: Iterable[tuple[str, str]]) -> list[str]:
     done = dict.fromkeys(deeds)
     if len({what for verb, what in done if verb in _ON_SCREEN}) > MOST_SWITCHED:
         done = {(_CHANGES if verb in _ON_SCREEN else verb, what): None for verb, what in done}
+    done = {deed: None for deed in done if deed[0] != "empties" or ("sets", deed[1]) not in done}
     objects: dict[str, dict[str, None]] = {}
     for verb, what in done:
         for pair in _SWITCHES if verb in _ON_ITEMS else ():

@@ -34,6 +34,9 @@ _ITEM_PROPERTIES = {
 }
 _ALWAYS = Markdown("always")
 _UNREACHED = Markdown("*not reached*")
+_UNREACHED_MEANS = Markdown(
+    "*Not reached* means that no supplied entry point leads to a rule. Code that is missing may."
+)
 _MOST_APART = 8  # Up to this many items, each keeps a row of its own.
 # These keep a row below the self-check's limit.
 _LONGEST_ENTRY = 1600
@@ -62,7 +65,9 @@ def rules(view: View) -> Markdown:
         for kind, title in _KINDS.items()
         if kind in kinds
     ]
-    return md.paragraphs(*tables) or Markdown("No rule was found in the supplied sources.")
+    is_dead = any(not rule.applies_during for rule in view.rules.values())
+    legend = _UNREACHED_MEANS if is_dead else ""
+    return md.paragraphs(legend, *tables) or Markdown("No rule was found in the supplied sources.")
 
 
 def _table(view: View, rules: list[Rule], entries: dict[str, _Entry]) -> Markdown:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
+from functools import cache
+from itertools import compress
 
 from assay.forms.evidence import ColumnMapping, CrudOp, Message, Parent, Permission, Rule
 from assay.forms.package import markdown as md
@@ -19,28 +21,35 @@ CRUD_KEY = Markdown(
 )
 
 _EFFECTIVE = {"yes": "{}", "conditional": "{} (as code allows)", "unknown": "perhaps {}"}
-_QUALIFIER = re.compile(r"""'[^']*'|“[^”]*”|(?:(?P<comma>, )|(?<= ))(?P<block>[\w$#]+)\.(?=\w)""")
+_QUALIFIER = re.compile(r"""'[^']*'|“[^”]*”|;|(?:(?P<comma>, )|(?<= ))(?P<block>[\w$#]+)\.(?=\w)""")
 _SQL_COMMENT = re.compile(r"""('[^']*'|"[^"]*")|--[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _LETTERS = {"yes": "{}", "conditional": "{}*", "unknown": "{}?"}
 _DECLARED = {"yes": "{}", "no": "-{}", "unknown": "{}?"}
 
 
-def _letters(standings: Mapping[CrudOp, str], patterns: Mapping[str, str]) -> str:
-    shown = (patterns[s].format(op[0].upper()) for op, s in standings.items() if s in patterns)
-    return " ".join(shown)
+def _letters(ops: Iterable[str], standings: Iterable[str], patterns: Mapping[str, str]) -> Markdown:
+    shown = (patterns[s].format(op[0].upper()) for op, s in zip(ops, standings) if s in patterns)
+    return md.code(" ".join(shown))
 
 
 def crud_cells(crud: Crud) -> tuple[object, ...]:
     """Design-time, inherited, changed at run time, and effective, each by itself."""
-    if not crud:
-        return "", "", "", ""
-    inherited = {op: permission.inherited for op, permission in crud.items()}
-    return (
-        md.code(_letters({op: p.design for op, p in crud.items()}, _DECLARED)) or "–",
-        "?" if set(inherited.values()) == {"unknown"} else md.code(_letters(inherited, _DECLARED)),
-        md.code(" ".join(op[0].upper() for op, p in crud.items() if p.runtime)),
-        md.code(_letters({op: p.effective for op, p in crud.items()}, _LETTERS)) or "none",
+    standings = [
+        (op, p.design, p.inherited, bool(p.runtime), p.effective) for op, p in crud.items()
+    ]
+    return _crud_cells(*standings) if standings else (md.NOTHING,) * len(CRUD_HEADINGS)
+
+
+@cache  # Hundreds of items share a few patterns.
+def _crud_cells(*standings: tuple[str, str, str, bool, str]) -> tuple[Markdown, ...]:
+    operations, design, inherited, is_set, effective = zip(*standings)
+    cells = (
+        _letters(operations, design, _DECLARED) or "–",
+        "?" if set(inherited) == {"unknown"} else _letters(operations, inherited, _DECLARED),
+        md.code(" ".join(op[0].upper() for op in compress(operations, is_set))),
+        _letters(operations, effective, _LETTERS) or "none",
     )
+    return tuple(map(md.text, cells))
 
 
 def effective_crud(crud: Crud) -> str:
@@ -61,7 +70,8 @@ def crud_reasons(crud: Crud) -> Markdown:
 
 
 def properties(values: Mapping[str, str]) -> Markdown:
-    return md.join((md.fill("{} {}", name, md.code(v)) for name, v in values.items() if v), "; ")
+    pairs = (f"{md.text(name)} {md.code(value)}" for name, value in values.items() if value)
+    return Markdown("; ".join(pairs))
 
 
 def parent(origin: Parent | None) -> Markdown:
@@ -112,6 +122,7 @@ def without_repeats(sentence: str, blocks: Container[str]) -> str:
     def shorten(found: re.Match[str]) -> str:
         nonlocal above
         if found["block"] is None:
+            above = "" if found[0] == ";" else above
             return found[0]
         is_repeat = bool(found["comma"]) and found["block"] == above and above in blocks
         above = found["block"]
