@@ -96,7 +96,7 @@ def speed(log: Path) -> None:
     rows = []
     for title, make in (
         ("intervals, grown to 200 MB", lambda: grown("intervals", 200, log)),
-        ("the same, with no test's name repeated", lambda: renamed(200, log)),
+        ("intervals with no test repeated, 100 MB", lambda: renamed(100, log)),
         ("leveldb, grown to 100 MB", lambda: grown("leveldb", 100, log)),
         ("chains that rarely repeat, 50 MB", lambda: varied(50, log)),
     ):
@@ -112,7 +112,8 @@ def speed(log: Path) -> None:
     method = (
         "`extract` with matching, to a file, and `coverage`, as multiples of a process that only "
         "calls `json.loads` on each line. The aim on intervals is 0.4 with one worker and 0.25 "
-        "with two. In the last log each call has 30 random conditions."
+        "with two. Tests that repeat are replayed, as none is in the second log. In the last, each "
+        "call has 30 random conditions."
     )
     headings = ["1 worker", "2 workers", "1, `--approx-match`", "2, `--approx-match`", "coverage"]
     print_table("Speed", method, ["log", "`json.loads`", *headings], rows)
@@ -164,7 +165,7 @@ def random_programs(folder: Path) -> None:
         ("recursion through loops", ("if", "while", "recursion")),
     ):
         counts = Counter()
-        for seed in range(200):
+        for seed in range(500):
             counts += judge(Random(seed), constructs, folder)
         rows.append([title, *(counts[key] for key in ("calls", "none", "wrong", "credited"))])
     method = (

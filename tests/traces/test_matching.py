@@ -162,6 +162,14 @@ def test_a_pass_that_may_begin_with_an_unlogged_default_has_no_match(match):
     assert taken(match("f(1)", *conds, functions={"int f(int)": chains}).focal) == []
 
 
+def test_a_compound_head_may_have_a_body_that_logs_nothing(match):
+    a, b, default = (3, "IF", "a"), (3, "IF", "b"), (4, "DEFAULT", "k == 0", False)
+    heads = [[(*a, True), default], [(*a, False), (*b, True), default], [(*a, False), (*b, False)]]
+    functions = {"int f(int)": [(steps, "0") for steps in heads]}
+    focal = match("f(1)", cond("a"), cond("a", 0), cond("b", 0), functions=functions).focal
+    assert taken(focal) == [("000", "default", "headless-loop")]
+
+
 def test_a_method_that_moved_is_not_taken_to_have_logged_nothing(match):
     chains = [([(3, "LOOP", "range_for:items", value)], "sum") for value in (False, True)]
     moved = cond("range_for:items", line=4, kind="LOOP", func="int Box::sum()")

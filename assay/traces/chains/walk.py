@@ -56,6 +56,8 @@ class Walk:
         self._after_loop: set[str] | None = None  # In a later pass: where `_first` goes on.
         self._rules: set[str] = set()
         self._later_rules: set[str] = set()
+        self._repeated: dict[int, bool] = {}  # Loops by place in `_latest`: is the head compound?
+        self._in_doubt = False  # The log fits, but more than one chain.
 
     def take(self, cond: Cond) -> bool:
         """Go on with `cond` if it can come next in this activation."""
@@ -85,12 +87,14 @@ class Walk:
     def end(self, finished: bool) -> list[Taken]:
         """The chain of the first passes; then that of the last, if a later pass returned."""
         flow = self.flow
-        route = None if self.lost else flow.route(self._at, flow.ends)
+        route = None if self.lost or self._in_doubt else flow.route(self._at, flow.ends)
         if route is None or (route and not finished):
             return []
         self._pass_silently(route)
         taken = self._chain(self._first, self._rules)
-        if self._after_loop is not None and self._after_loop.isdisjoint(flow.follows[self._at]):
+        is_inside = self._after_loop and self._after_loop.isdisjoint(flow.follows[self._at])
+        # A compound head leaves its exit in `_latest`, where it looks like a loop not entered.
+        if is_inside and not (len(self._repeated) > 1 and any(self._repeated.values())):
             taken += self._chain(self._latest, {"last-pass", *self._rules, *self._later_rules})
         return taken
 
@@ -142,7 +146,7 @@ class Walk:
             if self._after_loop is None:
                 self._note("headless-loop")
                 del self._first[visit.in_first :]
-                self.lost = self._may_have_begun_silently(visit, node)
+                self._in_doubt |= self._may_have_begun_silently(visit, node)
             self._forget_from(visit)
             del self._latest[visit.in_latest :]
         self._step(cond, node, step)
@@ -180,7 +184,7 @@ class Walk:
         if self._after_loop is None:
             self._after_loop = follows[self._at]
         self.looped_to_entry = self.looped_to_entry or visit.in_latest == 0
-        self._forget_from(visit)
+        self._forget_from(visit, is_compound=cond.kind != "LOOP")
         if cond.kind == "LOOP" and not cond.val:
             self._at = step
             self._visits[cond.hash] = visit._replace(cond=cond)
@@ -196,10 +200,14 @@ class Walk:
             if deciding.val:
                 steps = set(product(operands, (False, True))) - {self._at}
                 after = {node for step in steps for node in self.flow.follows.get(step, ())}
-                if self.flow.route(self._at, after - operands) is not None:
-                    return after - operands
+                body = self.flow.follows.get(deciding.step, set())
+                for nodes in (after - operands - body, after - operands):  # It may have no body.
+                    if self.flow.route(self._at, nodes) is not None:
+                        return nodes
         return set()
 
-    def _forget_from(self, visit: _Visit) -> None:
+    def _forget_from(self, visit: _Visit, is_compound: bool = False) -> None:
+        self._repeated = {at: kind for at, kind in self._repeated.items() if at < visit.in_latest}
+        self._repeated[visit.in_latest] = is_compound
         while self._visits.popitem()[1] is not visit:
             pass
