@@ -74,7 +74,7 @@ def code(value: str | None) -> Markdown:
 
 
 def codes(values: Iterable[str]) -> Markdown:
-    return join(map(code, values))
+    return Markdown(", ".join(filter(None, dict.fromkeys(map(code, values)))))
 
 
 def quoted(value: str | None) -> Markdown:
@@ -89,7 +89,7 @@ def fill(pattern: str, *values: object) -> Markdown:
 
 def optional(pattern: str, value: object) -> Markdown:
     """`fill`, or nothing if the value is empty."""
-    piece = text(value)
+    piece = text(value) if value else NOTHING
     return Markdown(pattern.format(piece)) if piece else NOTHING
 
 

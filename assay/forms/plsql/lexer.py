@@ -18,7 +18,7 @@ MAX_CHARACTERS = 4_000_000  # Of a unit, a statement or a library. A longer text
 TOO_LONG = f"it is longer than {MAX_CHARACTERS:,} characters"
 UNKNOWN = "…"  # Stands for a piece of dynamic SQL that no literal gives, and lexes as a name.
 
-COMMENT = r"--[^\r\n]*|/\*.*?\*/"
+COMMENT = r"--[^\r\n]*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/"
 STRING = r"'[^']*(?:''[^']*)*'"
 Q_STRING = (
     r"[nN]?[qQ]'(?:\[.*?(?:\]'|\Z)|\{.*?(?:\}'|\Z)|\(.*?(?:\)'|\Z)|<.*?(?:>'|\Z)"

@@ -59,10 +59,10 @@ GENERATED = frozenset(("CHECK_PACKAGE_FAILURE", "CLEAR_ALL_MASTER_DETAILS", "QUE
 
 # Where a failure does not mean that what the user did is refused.
 FAILURE_IN = {
-    "POST-QUERY": "Stops the trigger, and Forms drops the fetched row.",
+    "POST-QUERY": "Drops the fetched row.",
     **dict.fromkeys(
         ("WHEN-LIST-CHANGED", "WHEN-CHECKBOX-CHANGED", "WHEN-RADIO-CHANGED"),
-        "Stops the trigger, which does not undo the choice.",
+        "Stops the trigger; the choice stays.",
     ),
 }
 KEY_OF = {

@@ -148,17 +148,20 @@ def records(package: Rendered) -> Iterator[Finding]:
         if md.code(entry) not in titles:
             yield package.in_region(key, f"the path of {entry} has no record", OPERATIONS)
     if package.evidence:
-        yield from _iter_incomplete(package, package.evidence)
+        yield from _iter_incomplete(package, package.evidence, found)
 
 
-def _iter_incomplete(package: Rendered, evidence: Evidence) -> Iterator[Finding]:
+def _iter_incomplete(
+    package: Rendered, evidence: Evidence, of_paths: dict[str, str]
+) -> Iterator[Finding]:
     anchors, units = Anchors(evidence), list(evidence.iter_units())
     said = {message.fact_id: md.quoted(message.text) for message in evidence.iter_messages()}
-    paths = _iter_unlinked(package, evidence, anchors)
+    for path in _iter_unlinked(evidence, anchors, of_paths):
+        record = of_paths.get(anchors.paths[path.path_id])
+        if lacking := _first_lacking(record, _path_parts(path, said)):
+            cause = f"the record of {entry_name(path)} lacks {lacking}"
+            yield package.in_region("operation-records", cause, OPERATIONS)
     expected: dict[tuple[str, str], Iterable[tuple[str, str, Iterable[str]]]] = {
-        (OPERATIONS, "operation-records"): (
-            (entry_name(p), anchors.paths[p.path_id], _path_parts(p, said)) for p in paths
-        ),
         (SOURCE, "decoded-source"): (
             (u.key, anchors.routines[u.key], _exact(u.text)) for u in units
         ),
@@ -181,9 +184,9 @@ def _iter_incomplete(package: Rendered, evidence: Evidence) -> Iterator[Finding]
             yield package.in_region("routine-records", cause, OPERATIONS)
 
 
-def _iter_unlinked(package: Rendered, evidence: Evidence, anchors: Anchors) -> Iterator[Path]:
+def _iter_unlinked(evidence: Evidence, anchors: Anchors, found: dict[str, str]) -> Iterator[Path]:
     """Each path, without what stands in the records that its own says it includes."""
-    found, overlap = package.text(OPERATIONS).records("operation-records"), Overlap(evidence)
+    overlap = Overlap(evidence)
     by_link = {f"#{anchors.paths[path.path_id]}": path for path in evidence.paths}
     for path in evidence.paths:
         line = found.get(anchors.paths[path.path_id], "").partition(_INCLUDES)[2].partition("\n")[0]

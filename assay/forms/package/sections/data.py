@@ -14,7 +14,7 @@ from assay.forms.package.sections import wording
 from assay.forms.package.view import View
 
 _QUERY_PROPERTIES = ("DEFAULT_WHERE", "ONETIME_WHERE", "ORDER_BY", "QUERY_DATA_SOURCE_NAME")
-_LONGEST_QUERY = 240  # A longer one reads better with its line breaks, in the decoded source.
+_LONGEST_QUERY = 160  # A longer one reads better with its line breaks, in the decoded source.
 _DELETE_RULES = {
     "Non Isolated": "Refused while it has details (Non Isolated)",
     "Cascading": "Deletes its details (Cascading)",

@@ -186,14 +186,13 @@ def defaults(view: View) -> Markdown:
         if (column.default or column.generated)
         and (name := f"{table.qualified}.{column.name}") not in audited
     ]
-    rows += [
-        (
-            md.fill("{} (audit)", md.code(name)),
-            _fillers(view, audit.filled_by) or Markdown("*nothing supplied*"),
-        )
+    filled = [
+        (md.code(name), _fillers(view, audit.filled_by) or Markdown("*nothing supplied*"))
         for name, audit in audited.items()
     ]
-    table = md.table(("Column", "Filled by"), rows)
+    table = md.paragraphs(
+        md.table(("Column", "Filled by"), rows), md.table(("Audit column", "Filled by"), filled)
+    )
     empty = "No column default and no audit column is known."
     return md.titled("Defaults and audit columns", table, level=3) or Markdown(empty)
 

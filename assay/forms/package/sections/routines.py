@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from assay.forms.evidence import Locator, Rule, Unit
+from assay.forms.evidence import BuiltinCall, Locator, Reference, Rule, Unit
 from assay.forms.package import markdown as md
 from assay.forms.package.layout import SOURCE
 from assay.forms.package.markdown import Markdown
@@ -13,7 +13,6 @@ from assay.forms.package.records import accesses, grouped, spaced
 from assay.forms.package.sections import wording
 from assay.forms.package.view import View, basis_mark
 
-_NAMED = {"read value": "Reads", "set value": "Sets", "uses built-in": "Built-ins"}
 _AS_ABOVE = Markdown("as above")
 _LONGEST_REPEATED = 40
 _UNIT_STATUS = {
@@ -32,6 +31,9 @@ class _Fact(NamedTuple):
     condition: Markdown = md.NOTHING
 
 
+_Placed = TypeVar("_Placed", _Fact, Reference, BuiltinCall)
+
+
 def records(view: View) -> Markdown:
     rules = grouped(view.rules.values(), lambda rule: rule.locator.unit)
     records = [_unit(view, unit, rules.get(key, [])) for key, unit in view.units.items()]
@@ -41,11 +43,22 @@ def records(view: View) -> Markdown:
 def _unit(view: View, unit: Unit, rules: list[Rule]) -> Markdown:
     facts = sorted(_iter_facts(view, unit, rules), key=lambda fact: fact.locator.line)
     members = {routine.key for routine in unit.routines}
-    owned = grouped(facts, lambda f: f.locator.routine if f.locator.routine in members else "")
+
+    def by_member(records: list[_Placed]) -> dict[str, list[_Placed]]:
+        if not members:
+            return {"": records}
+        return grouped(records, lambda r: r.locator.routine if r.locator.routine in members else "")
+
+    owned, uses, calls = by_member(facts), by_member(unit.references), by_member(unit.builtins)
+
+    def record(key: str) -> Markdown:
+        names = _names(uses.get(key, []), calls.get(key, []))
+        return md.paragraphs(names, _facts(owned.get(key, [])))
+
     blocks = [
         md.heading(3, md.code(unit.key), view.anchors.routines[unit.key]),
         _about(view, unit),
-        _facts(owned.get("", [])),
+        record(""),
     ]
     for routine in unit.routines:
         about = [
@@ -56,7 +69,7 @@ def _unit(view: View, unit: Unit, rules: list[Rule]) -> Markdown:
         blocks += [
             md.heading(4, md.code(routine.key), view.anchors.routines[routine.key]),
             md.join(about, "; "),
-            _facts(owned.get(routine.key, [])),
+            record(routine.key),
         ]
     return md.paragraphs(*blocks)
 
@@ -77,16 +90,12 @@ def _about(view: View, unit: Unit) -> Markdown:
 
 
 def _facts(facts: list[_Fact]) -> Markdown:
-    """Names that a routine merely uses come first, each kind on one line."""
     rows, above = [], md.NOTHING
     for at, kind, what, condition in facts:
-        if kind not in _NAMED:
-            is_repeat = condition == above and len(condition) > _LONGEST_REPEATED
-            rows.append((at.line, kind, what, _AS_ABOVE if is_repeat else condition))
-            above = condition
-    kinds = grouped(facts, lambda fact: fact.kind)
-    named = [(title, [f.what for f in kinds.get(kind, [])]) for kind, title in _NAMED.items()]
-    return md.paragraphs(md.labelled(named), md.table(("Line", "Kind", "What", "Condition"), rows))
+        is_repeat = condition == above and len(condition) > _LONGEST_REPEATED
+        rows.append((at.line, kind, what, _AS_ABOVE if is_repeat else condition))
+        above = condition
+    return md.table(("Line", "Kind", "What", "Condition"), rows)
 
 
 def _iter_facts(view: View, unit: Unit, rules: list[Rule]) -> Iterator[_Fact]:
@@ -113,7 +122,6 @@ def _iter_facts(view: View, unit: Unit, rules: list[Rule]) -> Iterator[_Fact]:
     for use in unit.external_uses:
         yield _Fact(use.locator, use.kind, md.codes([use.via, use.target]), md.code(use.condition))
     yield from _iter_sql(view, unit)
-    yield from _iter_names(unit)
 
 
 def _iter_sql(view: View, unit: Unit) -> Iterator[_Fact]:
@@ -136,12 +144,14 @@ def _iter_sql(view: View, unit: Unit) -> Iterator[_Fact]:
         yield _Fact(sequence.locator, "sequence", view.table(sequence.name))
 
 
-def _iter_names(unit: Unit) -> Iterator[_Fact]:
-    for call in unit.builtins:
-        name = f"{call.name}({call.target})" if call.target else call.name
-        yield _Fact(call.locator, "uses built-in", md.code(name))
-    for use in unit.references:
-        yield _Fact(use.locator, f"{use.access} value", md.code(use.name))
+def _names(uses: list[Reference], calls: list[BuiltinCall]) -> Markdown:
+    """What a routine merely uses, each kind on one line."""
+    kinds = {
+        "Reads": [use.name for use in uses if use.access == "read"],
+        "Sets": [use.name for use in uses if use.access == "set"],
+        "Built-ins": [f"{c.name}({c.target})" if c.target else c.name for c in calls],
+    }
+    return md.labelled((title, md.codes(names)) for title, names in kinds.items() if names)
 
 
 def _rule_words(rule: Rule) -> Markdown:
