@@ -163,6 +163,7 @@ def random_programs(folder: Path) -> None:
         ("every construct but recursion", CONSTRUCTS),
         ("recursion, no loop", ("if", "recursion")),
         ("recursion through loops", ("if", "while", "recursion")),
+        ("every construct", (*CONSTRUCTS, "recursion")),
     ):
         counts = Counter()
         for seed in range(500):

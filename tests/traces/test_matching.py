@@ -170,6 +170,14 @@ def test_a_compound_head_may_have_a_body_that_logs_nothing(match):
     assert taken(focal) == [("000", "default", "headless-loop")]
 
 
+def test_a_range_for_after_a_call_to_itself_is_not_taken_to_be_empty(match):
+    deep, items = (3, "IF", "deep"), (5, "LOOP", "range_for:items")
+    chains = [([(*deep, a), (*items, b)], "0") for a in (False, True) for b in (False, True)]
+    each = cond("range_for:items", line=5, kind="LOOP")
+    conds = (cond("deep"), cond("deep", 0), each, each)
+    assert taken(match("f(1)", *conds, functions={"int f(int)": chains}).focal) == []
+
+
 def test_a_method_that_moved_is_not_taken_to_have_logged_nothing(match):
     chains = [([(3, "LOOP", "range_for:items", value)], "sum") for value in (False, True)]
     moved = cond("range_for:items", line=4, kind="LOOP", func="int Box::sum()")

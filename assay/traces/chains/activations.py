@@ -16,7 +16,9 @@ class Activation(NamedTuple):
     function: Function
     taken: list[Taken]  # Empty if it matched no chain.
     nested: bool  # Another activation of its function was under way.
-    looped_to_entry: bool
+    # If the function calls itself, the log may be parted otherwise: a loop went back to its entry,
+    # it began with a range-for, or it was taken to end silently because the function began again.
+    is_ambiguous: bool
 
 
 class Stack:
@@ -40,7 +42,9 @@ class Stack:
         if walks and flow.route(START, {flow.read(cond)[0]}) is None:
             self._unwind(cond)
             return
-        self._end_from(depth)  # A new activation ends those that can end.
+        for walk in walks[depth:]:  # A new activation ends those that can end.
+            walk.is_ambiguous |= walk.ends_silently()
+        self._end_from(depth)
         walk = Walk(flow)
         walk.lost = not walk.take(cond)
         walks.append(walk)
@@ -61,4 +65,4 @@ class Stack:
         while len(self._walks) > depth:
             walk = self._walks.pop()
             taken, is_nested = walk.end(finished), bool(self._walks)
-            self._emit(Activation(self._flow.function, taken, is_nested, walk.looped_to_entry))
+            self._emit(Activation(self._flow.function, taken, is_nested, walk.is_ambiguous))

@@ -146,7 +146,7 @@ class Focuser:
             return _with_rules(last, {"nested-call", *rules})
         if activations.count > 1:
             # The first is the outermost, unless an argument called the function before it.
-            if first.looped_to_entry or any(name in self._meta.by_name for name in others):
+            if first.is_ambiguous or any(name in self._meta.by_name for name in others):
                 return []
             calls_itself = function.name in called_names(first.taken[0].chain.returns or "")
             rules.add("recursion" if calls_itself or rules else "restart")

@@ -10,7 +10,7 @@ from __future__ import annotations
 from itertools import product
 from typing import NamedTuple
 
-from assay.traces.chains.flow import START, Flow, Silent
+from assay.traces.chains.flow import RANGE_FOR, START, Flow, Silent
 from assay.traces.chains.meta import LABELS, Chain
 from assay.traces.log.sites import Cond, Step
 
@@ -48,7 +48,7 @@ class Walk:
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
         self.lost = False  # One of its conditions fitted nowhere.
-        self.looped_to_entry = False  # Which a call to itself would also look like.
+        self.is_ambiguous = False  # As `Activation` has it.
         self._at = START
         self._first: list[Step] = []
         self._latest: list[Step] = []
@@ -83,6 +83,9 @@ class Walk:
 
     def can_end(self) -> bool:
         return self.lost or self.flow.route(self._at, self.flow.ends) is not None
+
+    def ends_silently(self) -> bool:
+        return bool(self.flow.route(self._at, self.flow.ends))
 
     def end(self, finished: bool) -> list[Taken]:
         """The chain of the first passes; then that of the last, if a later pass returned."""
@@ -125,6 +128,7 @@ class Walk:
     def _step(self, cond: Cond, node: str, step: Step) -> None:
         self._visits.pop(node, None)
         self._visits[node] = _Visit(len(self._latest), len(self._first), cond)
+        self.is_ambiguous |= not self._latest and cond.norm.startswith(RANGE_FOR)
         self._advance(node, step)
         follows = self.flow.follows
         if step != cond.step:
@@ -147,7 +151,7 @@ class Walk:
                 self._note("headless-loop")
                 del self._first[visit.in_first :]
                 self._in_doubt |= self._may_have_begun_silently(visit, node)
-            self._forget_from(visit)
+            self._repeat_from(visit)
             del self._latest[visit.in_latest :]
         self._step(cond, node, step)
         return True
@@ -183,8 +187,7 @@ class Walk:
             self._note("headless-loop")
         if self._after_loop is None:
             self._after_loop = follows[self._at]
-        self.looped_to_entry = self.looped_to_entry or visit.in_latest == 0
-        self._forget_from(visit, is_compound=cond.kind != "LOOP")
+        self._repeat_from(visit, is_compound=cond.kind != "LOOP")
         if cond.kind == "LOOP" and not cond.val:
             self._at = step
             self._visits[cond.hash] = visit._replace(cond=cond)
@@ -206,8 +209,9 @@ class Walk:
                         return nodes
         return set()
 
-    def _forget_from(self, visit: _Visit, is_compound: bool = False) -> None:
+    def _repeat_from(self, visit: _Visit, is_compound: bool = False) -> None:
         self._repeated = {at: kind for at, kind in self._repeated.items() if at < visit.in_latest}
         self._repeated[visit.in_latest] = is_compound
+        self.is_ambiguous |= visit.in_latest == 0
         while self._visits.popitem()[1] is not visit:
             pass

@@ -113,7 +113,7 @@ class Stretch:
         self.outermost: dict[Reach, None] = {}
         self.starts: Counter[Function] = Counter()  # Of outermost activations.
         self.recursive: set[Function] = set()  # Seen to call themselves.
-        self._looped_to_entry: set[Function] = set()
+        self._ambiguous: set[Function] = set()
         self._unmatched: set[Function] = set()
 
     def feed(self, trail: Trail) -> None:
@@ -137,16 +137,16 @@ class Stretch:
     def certain(self, on_threads: bool = False) -> list[Reach]:
         """The reaches, with those that the log leaves in doubt as runs that matched nothing.
 
-        Where a loop goes back to the entry of a function that calls itself, a pass looks like a
-        call. Threads log with no id, so where they overlap only a chain of one step is certain.
+        One ambiguous activation of a function that calls itself puts all in doubt. Threads log
+        with no id, so where they overlap only a chain of one step is certain.
         """
-        looping = self.recursive & self._looped_to_entry
+        recursing = self.recursive & self._ambiguous
         overlapping = self.recursive | self._unmatched if on_threads else set()
         certain: dict[Reach, None] = {}
         for reach in self.reaches:
             function, position = reach[:2]
             is_long = position is not None and len(function.chains[position].steps) > 1
-            in_doubt = function in looping or (is_long and function in overlapping)
+            in_doubt = function in recursing or (is_long and function in overlapping)
             certain[Reach(function, None) if in_doubt else reach] = None
         return list(certain)
 
@@ -156,8 +156,8 @@ class Stretch:
         self.reaches.update(reaches)
         if not activation.taken:
             self._unmatched.add(function)
-        if activation.looped_to_entry:
-            self._looped_to_entry.add(function)
+        if activation.is_ambiguous:
+            self._ambiguous.add(function)
         if activation.nested:
             self.recursive.add(function)
         else:
