@@ -1,4 +1,4 @@
-"""What callers add to a routine's rules, and triggers that take the place of Forms' own work."""
+"""What callers add to rules, and code whose plain reading would mislead."""
 
 import pytest
 
@@ -134,3 +134,9 @@ def test_a_control_block_fires_no_trigger_on_rows(tmp_path, transactional, fires
     (rule,) = evidence.facts(Rule)
     assert path(evidence, "T.PRE-INSERT").summary.startswith("Empties T.A.")
     assert path(evidence, "T.PRE-INSERT").reachable == bool(rule.applies_during) == fires
+
+
+def test_a_wrapped_function_is_called_without_parentheses(tmp_path):
+    files = {"db.sql": "create or replace function is_open wrapped\na000000\nabcd\n/\n"}
+    evidence = evidence_of(tmp_path, button("IF is_open THEN NULL; END IF;"), files=files)
+    assert [gap.subject for gap in evidence.gaps] == ["Wrapped database code IS_OPEN"]

@@ -254,9 +254,10 @@ def _offer(home: Namespace, unit: Unit, nodes: list[Node]) -> None:
 def _member(found: Found, action: Action, call: Invoke) -> Action | None:
     space, parts = found.space, found.name.split(".")
     name = ".".join(parts[:2]) if parts[0] not in space.routines else parts[0]
+    is_routine = name in space.declared or name in space.opaque  # A wrapped function is not read.
     if space.routines.get(name):
         action.resolution, action.targets = space.resolution, _fitting(space.routines[name], call)
-    elif name in space.data or (call.form in ("bare", "operand") and name not in space.declared):
+    elif name in space.data or (call.form in ("bare", "operand") and not is_routine):
         return None
     elif parts[0] in space.opaque:
         action.resolution, action.targets = space.resolution, [space.opaque[parts[0]]]

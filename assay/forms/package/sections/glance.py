@@ -95,7 +95,7 @@ def _screens(view: View) -> list[Markdown]:
 def _purpose(view: View) -> Markdown:
     module = view.module
     details = {relation.detail for relation in module.relations}
-    based = [block for block in module.blocks if block.database_block]
+    based = [block for block in module.blocks if block.database_block or block.tables]
     masters = Counter(relation.master for relation in module.relations)
     heads = sorted(based, key=lambda b: (b.name in details, -masters[b.name], -len(b.items)))
     name = md.code(module.module_id)

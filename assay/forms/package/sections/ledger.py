@@ -71,8 +71,7 @@ def rules(view: View) -> Markdown:
 
 
 def _table(view: View, rules: list[Rule], entries: dict[str, _Entry]) -> Markdown:
-    """What the user is told comes first, and what no entry point reaches last."""
-    ranked = sorted(rules, key=lambda rule: (not rule.applies_during, not rule.message_ids))
+    ranked = sorted(rules, key=_rank)
     alike = grouped(ranked, lambda rule: (_during(rule), entries[rule.fact_id]))
     rows = [
         (during, entry, places)
@@ -82,6 +81,12 @@ def _table(view: View, rules: list[Rule], entries: dict[str, _Entry]) -> Markdow
     sources = view.sources([places for _, _, places in rows])
     cells = [(during, *entry, source) for (during, entry, _), source in zip(rows, sources)]
     return md.full_table(_COLUMNS, cells)
+
+
+def _rank(rule: Rule) -> tuple[bool, bool, bool]:
+    """What the user is told about their data comes first, and what nothing reaches last."""
+    is_aside = set(rule.applies_during) <= {"query", "rollback", "custom"}
+    return not rule.applies_during, not rule.message_ids, is_aside
 
 
 def _during(rule: Rule) -> Markdown:

@@ -73,7 +73,7 @@ def capabilities(view: View) -> Markdown:
             ),
         )
         for block in view.module.blocks
-        if block.database_block
+        if block.database_block or block.tables
     ]
     headings = ("Block", "Based on", "Shows", "The user can")
     return md.table(headings, rows, "No block is known to be based on a table.")
