@@ -99,9 +99,13 @@ else:
                     return
 
 
-def replace_together(new: Mapping[Path, bytes], old: Mapping[Path, bytes | None]) -> None:
-    """Put the `new` files in place, in their order. `old` is what each held when it was read."""
-    targets = {path: Path(os.path.realpath(path)) for path in new}
+def replace_together(new: Mapping[Path, bytes], old: Mapping[Path, bytes | None]) -> bool:
+    """Put the `new` files that differ in place, in their order, and say whether any did.
+
+    `old` is what each held when it was read. What a killed run left beside any of them goes.
+    """
+    files = {path: Path(os.path.realpath(path)) for path in new}
+    targets = {path: file for path, file in files.items() if new[path] != old.get(path)}
     replaced: list[Path] = []
     path = Path()
     try:
@@ -122,10 +126,11 @@ def replace_together(new: Mapping[Path, bytes], old: Mapping[Path, bytes | None]
             raise from_os_error(failure, path) from failure
         raise
     finally:
-        for target in targets.values():
+        for target in files.values():
             for suffix in (_NEW, _OLD):
                 with suppress(OSError):
                     _scratch(target, suffix).unlink()
+    return bool(targets)
 
 
 def _scratch(target: Path, suffix: str) -> Path:

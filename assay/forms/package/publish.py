@@ -76,10 +76,9 @@ def publish(
         if evidence_file is not None:  # Last, since it may be the previous evidence too.
             new[Path(evidence_file)] = encode_evidence(evidence)
             old[Path(evidence_file)] = read_if_present(Path(evidence_file))
-        changed = {path: content for path, content in new.items() if content != old.get(path)}
-        replace_together(changed, old)
+        changed = replace_together(new, old)
     _report(layout, saved, _contradictions(layout, final, facts, state.names), warn)
-    return Package(paths, evidence, bool(changed))
+    return Package(paths, evidence, changed)
 
 
 def _refuse_clashes(

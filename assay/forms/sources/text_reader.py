@@ -21,10 +21,11 @@ def read_script(file: SourceFile, data: bytes) -> Text:
         raise error(file.path, "not-text", "this is binary data", "export it again as text")
     decoded = decode(data)
     text = Text(file, unix_newlines(decoded.text).rstrip("\x1a"))  # DOS ended a file with Ctrl-Z.
-    if file.role == "library_text":
-        if not text.text.strip():
-            remedy = f"export it again with `{export_command('library', file.stem)}`"
-            raise error(file.path, "empty-file", "the library's text is empty", remedy)
+    is_library = file.role == "library_text"
+    if not text.text.strip():
+        how = f" with `{export_command('library', file.stem)}`" if is_library else ", or remove it"
+        raise error(file.path, "empty-file", "the file is empty", f"export it again{how}")
+    if is_library:
         text.text, text.references = _split_attachments(text.text)
     if decoded.assumed:
         text.warnings.append(assumed_encoding(file.path))

@@ -30,14 +30,14 @@ FILE_EVENTS = ("open", "os.rename", "os.remove", "os.chmod", "os.mkdir")
 @pytest.fixture
 def annotated(small):
     """A package with notes and an edited region, and a library that it has not seen."""
-    for document in small.package.documents:
+    for document in small.compile(evidence=small.out / "evidence.json").documents:
         append(document, f"A note in {document.name}")
     edit(small.package.master, END, f"An edit.\n{END}")
     small.write("partlib.pld", SMALL_LIBRARY)
     return small
 
 
-def is_killed_at(step, project):
+def is_killed_at(step, project, options):
     """Compile in a process that dies, with no clean-up, just before a step of the write."""
     child = os.fork()
     if child == 0:
@@ -50,7 +50,7 @@ def is_killed_at(step, project):
 
         try:
             sys.addaudithook(watch)
-            project.compile()
+            project.compile(**options)
         finally:
             os._exit(0)
     return os.WIFSIGNALED(os.waitpid(child, 0)[1])
@@ -65,19 +65,21 @@ def test_a_kill_at_each_step_loses_nothing_and_the_next_run_mends(annotated, tmp
     notes = {} if first_run else {path: outside(path) for path in documents}
     if first_run:
         shutil.rmtree(project.out / "features")
+        (project.out / "evidence.json").unlink()
+    options = dict.fromkeys(["evidence", "previous_evidence"], project.out / "evidence.json")
     shutil.copytree(project.out, start)
-    project.compile()
+    project.compile(**options)
     expected, seen = project.files(), set()
     for step in itertools.count():
         shutil.rmtree(project.out)
         shutil.copytree(start, project.out)
-        if not is_killed_at(step, project):
+        if not is_killed_at(step, project, options):
             break
         assert {path: outside(path) for path in notes} == notes
-        left = {name: data for name, data in project.files().items() if name.endswith(".md")}
+        left = {name: data for name, data in project.files().items() if "assay-tmp" not in name}
         assert first_run or any(b"An edit." in data for data in left.values())
         seen.add(len(left.items() & expected.items()))
-        project.compile()
+        project.compile(**options)
         assert project.files() == expected
     assert seen == set(range(len(expected) + 1))  # It died with each number of files in place.
 

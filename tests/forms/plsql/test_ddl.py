@@ -32,7 +32,7 @@ def table(found, name):
 
 
 def test_ddl_in_an_anonymous_block_is_read_if_literal_and_is_never_silent():
-    found = catalogue("""BEGIN EXECUTE IMMEDIATE 'DROP TABLE t'; EXCEPTION WHEN OTHERS THEN NULL; END;
+    found = catalogue("""BEGIN EXECUTE IMMEDIATE 'DROP TABLE t'; END;
 /
 BEGIN
   EXECUTE IMMEDIATE q'[

@@ -235,7 +235,8 @@ def unresolved_call(
     study: Study, name: str, at: Locator, lacking: Sequence[Resolution] | None
 ) -> Unknown:
     """`lacking` holds the libraries that might define it; None if only the database can."""
-    wanted = [*dict.fromkeys(export_name("library", e.name) for e in lacking or ())]
+    files = (e.file.path if e.file else export_name("library", e.name) for e in lacking or ())
+    wanted = [*dict.fromkeys(files)]
     database = study.schema.wanted_ddl
     # With the schema at hand, a library that is missing is by far the likelier place.
     if not wanted or database == causes.SCHEMA_DDL:
