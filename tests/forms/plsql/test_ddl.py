@@ -69,6 +69,16 @@ def test_a_view_s_column_shows_each_branch_of_a_union(query, shown):
     assert (found.base_column("v", "a") is None) == (len(set(each)) > 1)
 
 
+def test_disable_all_triggers_reaches_those_of_its_table():
+    tables = "CREATE TABLE a (x INT); CREATE TABLE b (x INT);\n"
+    triggers = (f"CREATE TRIGGER on_{t} BEFORE INSERT ON {t} BEGIN NULL; END;\n/\n" for t in "ab")
+    found = catalogue(tables + "".join(triggers), "ALTER TABLE a DISABLE ALL TRIGGERS;")
+    assert [(t.name, t.enabled) for t in found.database().triggers] == [
+        ("ON_A", False),
+        ("ON_B", True),
+    ]
+
+
 def test_alter_sequence_changes_only_what_it_names():
     found = catalogue("CREATE SEQUENCE s START WITH 7 CYCLE;", "ALTER SEQUENCE s INCREMENT BY 5;")
     assert [(s.start, s.increment, s.cycle) for s in found.objects] == [("7", "5", True)]

@@ -22,6 +22,7 @@ from assay.forms.plsql.lexer import is_string, string_value
 from assay.forms.plsql.reader import Mismatch
 
 _TEARS_DOWN = re.compile(r"\s(?:DROP|DISABLE|RENAME)\s", re.IGNORECASE)
+_ALL_TRIGGERS = re.compile(r"\s(ENABLE|DISABLE)\s+ALL\s+TRIGGERS\b", re.IGNORECASE)
 _RELATIONS = ("table", "view", "materialized_view")
 # The kinds of object that a change can mean, where its own word is not the only one.
 _MEANT = {
@@ -46,6 +47,7 @@ class Definitions:
         self.by_name: defaultdict[str, list[r.DatabaseObject]] = defaultdict(list)
         self.superseded: list[tuple[r.DatabaseObject, r.DatabaseObject]] = []
         self.problems: list[r.Problem] = []
+        self._triggers: defaultdict[str, set[str]] = defaultdict(set)  # By table; bare names.
 
     def load(self, scripts: Iterable[r.Script]) -> None:
         waiting = []
@@ -69,7 +71,7 @@ class Definitions:
             if not isinstance(statement, r.Change):
                 named = self.by_name[statement.name]
                 named[:] = [each for each in named if not _same(each, statement)]
-                named.append(statement)
+                self._add(statement)
                 if statement.kind in _RELATIONS and statement.name in waiting:
                     earlier = waiting[statement.name]
                     earlier[:] = [each for each in earlier if not _TEARS_DOWN.search(each.text)]
@@ -105,7 +107,12 @@ class Definitions:
             if _same(old, new) or (unqualified and old.kind == new.kind):
                 self.superseded.append((old, new))
                 return
-        named.append(new)
+        self._add(new)
+
+    def _add(self, new: r.DatabaseObject) -> None:
+        self.by_name[new.name].append(new)
+        if isinstance(new, r.Trigger) and new.table:
+            self._triggers[new.table.rpartition(".")[2]].add(new.name)
 
     def _targets(self, change: r.Change) -> list[r.DatabaseObject]:
         written, _, name = change.target.rpartition(".")
@@ -132,7 +139,17 @@ class Definitions:
                 return False
             self.problems += read.problems
             self._swap(targets[0], changed)
+            if change.verb == "alter" and (switch := _ALL_TRIGGERS.search(change.text)):
+                self._switch_triggers(changed, enabled=switch[1].upper() == "ENABLE")
         return bool(targets)
+
+    def _switch_triggers(self, table: r.DatabaseObject, *, enabled: bool) -> None:
+        named = (each for name in self._triggers[table.name] for each in self.by_name[name])
+        for trigger in r.of_kind(named, r.Trigger):
+            written, _, name = (trigger.table or "").rpartition(".")
+            schemas = {written or trigger.schema, table.schema} - {None}
+            if name == table.name and len(schemas) < 2:
+                self._swap(trigger, replace(trigger, enabled=enabled))
 
     def _swap(self, old: r.DatabaseObject, new: r.DatabaseObject) -> None:
         named = self.by_name[old.name]
@@ -141,7 +158,8 @@ class Definitions:
             named[position] = new
             return
         del named[position]
-        self.by_name[new.name].append(new)
+        self._add(new)
+        self._triggers[new.name] |= self._triggers[old.name]
         for objects in self.by_name.values():
             objects[:] = [_follow_rename(each, old, new) for each in objects]
 
