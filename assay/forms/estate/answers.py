@@ -87,7 +87,7 @@ class RoutineEntry(Struct):
 class CopyGroup(Struct):
     lines: int
     copies: list[RoutineEntry]
-    variants: int  # Other texts that go by the name of the first, in other modules.
+    near_copies: list[RoutineEntry]
 
 
 class MissingSource(Struct):

@@ -13,8 +13,9 @@ import msgspec
 from assay.core.diagnostics import Diagnostic, StrPath, Warn, from_os_error, ignore
 from assay.core.spreadsheet import csv_line, csv_text
 from assay.forms.estate import cache, folders
+from assay.forms.estate.changes import Sources
 from assay.forms.estate.inventory import InventoryRow, list_inventory
-from assay.forms.estate.jobs import report_all, run_jobs
+from assay.forms.estate.jobs import Runner, report_all
 from assay.forms.estate.parts import divide, unexported_forms
 from assay.forms.estate.records import Outcome, Part
 from assay.forms.estate.sheets import FIELD_HEADINGS, RULE_HEADINGS
@@ -65,20 +66,15 @@ def _build(bundle: Bundle, out: Path, executor: Executor | None, warn: Warn) -> 
         cause = "this package's form is no longer among the inputs, so the estate leaves it out"
         remedy = "it was kept for its notes; delete it when you no longer need them"
         warn(Diagnostic(os.fspath(package), 0, "package-left", cause, remedy))
-    inputs = cache.Inputs(bundle, out)
-    done = {part: cache.load_if_current(out, part, inputs) for part in parts}
-    stale = [part for part in parts if done[part] is None]
-    for outcome in run_jobs(bundle, stale, out, executor):
-        done[outcome.part] = outcome
-        cache.save(out, outcome)
+    done, worked_on = _bring_up_to_date(bundle, parts, out, executor)
     cache.keep_only(out, parts)
-    outcomes = [*filter(None, done.values()), *_iter_unexported(bundle)]
+    outcomes = [*done, *_iter_unexported(bundle)]
     report_all(bundle, outcomes, warn)
     if not cache.site_is_current(out, bundle, outcomes):
         _write_answers(bundle, outcomes, out, executor)
         cache.stamp_site(out, bundle, outcomes)
     failed = {each.part: None for each in outcomes if each.problems}
-    forms, worked_on = [p for p in parts if p.kind == "form" and p not in failed], set(stale)
+    forms = [part for part in parts if part.kind == "form" and part not in failed]
     return EstateResult(
         overview=out / "index.html",
         compiled=[part.label for part in forms if part in worked_on],
@@ -86,6 +82,32 @@ def _build(bundle: Bundle, out: Path, executor: Executor | None, warn: Warn) -> 
         failed=[part.label for part in failed],
         fetch_first=[(each.name, each.gaps) for each in rank_missing(outcomes)],
     )
+
+
+def _bring_up_to_date(
+    bundle: Bundle, parts: list[Part], out: Path, executor: Executor | None
+) -> tuple[list[Outcome], set[Part]]:
+    """Every part's outcome, and the parts that had to be worked on.
+
+    What the scripts define decides which of the rest a change bears on, so a refresh waits for
+    them. A first run has nothing to decide, and keeps every worker busy from the start.
+    """
+    sources, done, worked_on = Sources(bundle, out), {}, set()
+    scripts = [part for part in parts if part.kind == "database"]
+    rest = [part for part in parts if part.kind != "database"]
+    is_refresh = any(cache.entry_path(out, part).exists() for part in parts)
+    with Runner(bundle, out, executor) as runner:
+        for group in (scripts, rest) if is_refresh else (parts,):
+            for part in group:
+                if outcome := cache.load_if_current(out, part, sources):
+                    done[part] = outcome
+                    sources.learn(outcome)
+            for outcome in runner.run([part for part in group if part not in done]):
+                sources.learn(outcome)
+                outcome.inputs_key, done[outcome.part] = sources.key(outcome), outcome
+                cache.save(out, outcome)
+                worked_on.add(outcome.part)
+    return [done[part] for part in parts], worked_on
 
 
 def _iter_unexported(bundle: Bundle) -> Iterator[Outcome]:

@@ -7,7 +7,6 @@ another build is simply made again.
 from __future__ import annotations
 
 import hashlib
-import os
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -15,33 +14,15 @@ from pathlib import Path
 import msgspec
 
 from assay import __version__
-from assay.core.diagnostics import StrPath, error
-from assay.core.files import relative_path
+from assay.core.diagnostics import error
+from assay.forms.estate.changes import Sources
 from assay.forms.estate.folders import cache_folder, generated_files, write_if_changed
 from assay.forms.estate.links import file_name
 from assay.forms.estate.records import Outcome, Part, Rendered
 from assay.forms.sources.bundle import Bundle
-from assay.forms.sources.files import Role, SourceFile
-from assay.forms.sources.names import without_copy_marks
 
-_FOUND_BY_CONTENT: tuple[Role, ...] = ("ddl", "screenshot")  # Any of these may bear on any form.
 _SITE_STAMP = "site"
 _SAID_ONCE = ("edits-saved", "history-restarted")  # These tell of what one run did.
-
-
-class Inputs:
-    """Hashes of the files that could change a part's result by changing, coming or going."""
-
-    def __init__(self, bundle: Bundle, out: StrPath) -> None:
-        self._by_name: dict[str, list[SourceFile]] = {}
-        for file in bundle.files:
-            for name in {file.name, file.stem, without_copy_marks(file.stem)}:
-                self._by_name.setdefault(name, []).append(file)
-        common = [file for role in _FOUND_BY_CONTENT for file in bundle.with_role(role)]
-        self._common = _hash([os.fsencode(relative_path(bundle.root, out)), common])
-
-    def key(self, part: Part, watched: Iterable[str]) -> str:
-        return _hash([self._common, part, [self._by_name.get(name) for name in watched]])
 
 
 def entry_path(out: Path, part: Part) -> Path:
@@ -77,14 +58,14 @@ def load_rendered(out: Path, part: Part) -> Rendered:
     return outcome.rendered()
 
 
-def load_if_current(out: Path, part: Part, inputs: Inputs) -> Outcome | None:
+def load_if_current(out: Path, part: Part, sources: Sources) -> Outcome | None:
     """The last outcome, unless it failed, or a source or the package has changed since."""
     outcome = load(entry_path(out, part))
     if outcome is None or outcome.problems:
         return None
     outcome.warnings = [each for each in outcome.warnings if each.code not in _SAID_ONCE]
     outcome.packed_rendered = b""
-    is_current = outcome.inputs_key == inputs.key(part, outcome.watched)
+    is_current = outcome.inputs_key == sources.key(outcome)
     documents = outcome.documents
     return outcome if is_current and hash_documents(out, documents) == documents else None
 
@@ -108,10 +89,6 @@ def _site_stamp(out: Path, bundle: Bundle, outcomes: list[Outcome]) -> bytes:
 def hash_documents(out: Path, names: Iterable[str]) -> dict[str, str]:
     present = [name for name in names if (out / name).is_file()]
     return {name: hashlib.sha256((out / name).read_bytes()).hexdigest() for name in present}
-
-
-def _hash(value: object) -> str:
-    return hashlib.sha256(msgspec.msgpack.encode(value)).hexdigest()
 
 
 def _seal(content: bytes) -> bytes:

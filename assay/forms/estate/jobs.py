@@ -25,6 +25,7 @@ from assay.forms.analysis.digests import Digests
 from assay.forms.analysis.gaps import Register
 from assay.forms.analysis.supplies import Supplies
 from assay.forms.estate import cache
+from assay.forms.estate.changes import watch_of
 from assay.forms.estate.facts.lineage import Lineage
 from assay.forms.estate.facts.summary import index_of, summary_of
 from assay.forms.estate.parts import divide
@@ -34,7 +35,6 @@ from assay.forms.evidence import Evidence
 from assay.forms.pipeline import extract_form
 from assay.forms.sources.bundle import Bundle
 from assay.forms.sources.files import SourceFile
-from assay.forms.sources.names import stem_of
 from assay.forms.sources.selection import chosen_form, shown_path
 
 _JOBS_AHEAD = 256  # Enough that one large form holds no worker up.
@@ -55,25 +55,32 @@ class _Workspace:
         self.files = {file.path: file for file in files}
         self.digests = Digests()
         self.labels = {part.path: part.label for part in divide(self.bundle) if part.kind == "form"}
-        self.inputs = cache.Inputs(self.bundle, job.out or self.bundle.root)
 
 
-def run_jobs(
-    bundle: Bundle, parts: list[Part], out: Path | None, executor: Executor | None
-) -> Iterator[Outcome]:
-    """The outcome of each part, the largest first so that the workers finish together."""
-    inventory = msgspec.msgpack.encode((os.fsencode(bundle.root), bundle.files))
-    sizes = {file.path: file.size for file in bundle.files}
-    weights = {part: 20_000 + sum(sizes[path] for path in part.paths) for part in parts}
-    folder = None if out is None else os.path.abspath(out)
-    jobs = [Job(inventory, part, folder) for part in sorted(parts, key=lambda p: -weights[p])]
-    try:
-        with progress("Compiling" if out else "Reading", sum(weights.values())) as advance:
-            for outcome in ordered_map(run_job, jobs, executor, _JOBS_AHEAD):
+class Runner:
+    """Runs jobs on one bundle. Leaving it lets go of what this thread has parsed."""
+
+    def __init__(self, bundle: Bundle, out: Path | None, executor: Executor | None) -> None:
+        self._inventory = msgspec.msgpack.encode((os.fsencode(bundle.root), bundle.files))
+        self._sizes = {file.path: file.size for file in bundle.files}
+        self._out = None if out is None else os.path.abspath(out)
+        self._executor = executor
+
+    def __enter__(self) -> Runner:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        _local.workspace = None
+
+    def run(self, parts: list[Part]) -> Iterator[Outcome]:
+        """The scripts come first, then the largest, so that the workers finish together."""
+        weights = {part: 20_000 + sum(self._sizes[path] for path in part.paths) for part in parts}
+        order = sorted(parts, key=lambda part: (part.kind != "database", -weights[part]))
+        jobs = [Job(self._inventory, part, self._out) for part in order]
+        with progress("Compiling" if self._out else "Reading", sum(weights.values())) as advance:
+            for outcome in ordered_map(run_job, jobs, self._executor, _JOBS_AHEAD):
                 advance(weights[outcome.part])
                 yield outcome
-    finally:
-        _local.workspace = None
 
 
 def report_all(bundle: Bundle, outcomes: list[Outcome], warn: Warn) -> None:
@@ -109,13 +116,13 @@ def _work(job: Job, space: _Workspace, outcome: Outcome) -> None:
     part, bundle, digests = job.part, space.bundle, space.digests
     files = [space.files[path] for path in part.paths]
     if part.kind == "form":
-        bundle.module(files[0])  # A failure here names the file by its stored path.
+        form = bundle.module(files[0]).root  # A failure here names the file by its stored path.
         evidence = extract_form(bundle, chosen_form(bundle, files[0]), digests)
     else:
-        evidence = analyse_shared(bundle, files, digests)
+        form, evidence = None, analyse_shared(bundle, files, digests)
     supplies = Supplies(bundle, files[0], digests, Register())
     lineage = Lineage(Schema(supplies, digests, whole_inventory=False), digests)
-    index = index_of(part, evidence, lineage)
+    index = index_of(part, evidence, lineage, form)
     outcome.packed_index = pack(index)
     # Every other kind of source has a job of its own to speak for it.
     parents = (s.relative_path for s in evidence.sources if s.source_role == "object_library_xml")
@@ -132,8 +139,7 @@ def _work(job: Job, space: _Workspace, outcome: Outcome) -> None:
     outcome.summary = summary_of(part, evidence)
     rendered = render_part(outcome, evidence, index, bundle, lineage, space.labels)
     outcome.packed_rendered, outcome.pages = pack(rendered), [page.path for page in rendered.pages]
-    outcome.watched = _watched(evidence, files[0])
-    outcome.inputs_key = space.inputs.key(part, outcome.watched)
+    outcome.watch = watch_of(part, evidence, files[0], lineage.schema)
 
 
 def _publish(evidence: Evidence, root: str, out: Path, outcome: Outcome) -> Evidence:
@@ -150,15 +156,6 @@ def _publish(evidence: Evidence, root: str, out: Path, outcome: Outcome) -> Evid
         out, (relative_path(p, out) for p in package.documents)
     )
     return package.evidence
-
-
-def _watched(evidence: Evidence, file: SourceFile) -> tuple[str, ...]:
-    names = {file.name, file.stem, f"{file.name}L"}  # Its own library, by a common convention.
-    for source in evidence.sources:
-        names |= {stem_of(source.relative_path), source.module_association}
-    for unit in evidence.iter_units():
-        names |= {stem_of(use.target) for use in unit.external_uses if use.kind == "form"}
-    return tuple(sorted(names))
 
 
 def _stored(problem: Diagnostic, root: str) -> Diagnostic:

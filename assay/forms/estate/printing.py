@@ -49,6 +49,8 @@ def describe_uses(found: Uses) -> str:
         lines += [*_iter_group(kind, name, uses), ""]
     for each in found.definitions:
         lines.append(f"{each.kind} {each.name} is defined in {each.module} at {_place(each)}")
+    if found.dependents:
+        lines += ["In the database, these depend on it:", *map(_dependent, found.dependents)]
     if not found.uses:
         searched = counted(found.modules, "form")
         lines.append(f"No use of {found.name} was found in {searched} or in shared code.")
@@ -63,7 +65,8 @@ def describe_uses(found: Uses) -> str:
 def _iter_group(kind: str, name: str, uses: list[Use]) -> Iterator[str]:
     modules = counted(len({use.module for use in uses}), "module")
     shown = f'"{" ".join(name.split())}"' if kind == "message" else name
-    yield f"{kind} {shown}: {counted(len(uses), 'use')} in {modules}"
+    what = f"the word {name}, in text that was not read" if kind == "text" else f"{kind} {shown}"
+    yield f"{what}: {counted(len(uses), 'place' if kind == 'text' else 'use')} in {modules}"
     actions = max(len(use.action) for use in uses)
     places = min(max(len(_place(use)) for use in uses), _WIDEST_PLACE)
     for module, group in groupby(uses, lambda use: use.module):
@@ -74,6 +77,11 @@ def _iter_group(kind: str, name: str, uses: list[Use]) -> Iterator[str]:
             yield f"    {use.action:{actions}}  {_place(use):{places}}  {remark}".rstrip()
             if path := _path(use):
                 yield f"    {'':{actions}}    {path}"
+
+
+def _dependent(use: Use) -> str:
+    through = f" through {' > '.join(use.through)}" if use.through else ""
+    return f"  {use.note}: {_place(use)}, on {use.name}{through}"
 
 
 def _place(use: Use) -> str:

@@ -17,8 +17,22 @@ from assay.forms.evidence import Locator
 from assay.forms.plsql.ddl.records import Database
 
 PartKind = Literal["form", "library", "menu", "database"]
-Kind = Literal["table", "column", "routine", "item", "global", "message", "module", "sequence"]
+Kind = Literal[
+    "table",
+    "column",
+    "routine",
+    "item",
+    "global",
+    "message",
+    "module",
+    "sequence",
+    "text",  # Code or SQL that was not read, and holds the name as a word.
+]
 T = TypeVar("T")
+
+# The actions that are no step of a run, and the note of what a block does with no code.
+DEFINES, DEPENDS, TYPED = "define", "depend", "type"
+BY_BLOCK = "by the block itself"
 
 
 class Part(Struct, frozen=True):
@@ -50,6 +64,7 @@ class Mention(Struct, frozen=True, gc=False, array_like=True):
     target: str = ""  # The path of the source that holds the routine or module, if one does.
     target_key: str = ""  # The routine's key there; or a message's code.
     file_line: int = 0  # In a library or a script.
+    lines: tuple[tuple[str, str, int], ...] = ()  # Column, action and line, where that differs.
 
 
 class Reach(Struct, frozen=True, gc=False, array_like=True):
@@ -70,6 +85,7 @@ class Routine(Struct, frozen=True, gc=False, array_like=True):
     locator: Locator
     lines: int
     digest: str  # Of its tokens without its own name; empty if it is too small to count as a copy.
+    sketch: bytes  # A sample of its runs of tokens, by which near copies are found.
     note: str = ""
 
 
@@ -130,6 +146,21 @@ class Sheets(Struct, frozen=True):
     rules: str = ""
 
 
+class ScriptNames(Struct, frozen=True):
+    words: tuple[str, ...]  # Of the names of what it defines or changes.
+    defines: bool
+    includes: tuple[str, ...]  # The scripts that it runs.
+    problems: tuple[int, ...]  # Lines that cannot be applied, which another script may change.
+
+
+class Watch(Struct, frozen=True):
+    """What tells whether a change to the sources bears on a part."""
+
+    names: tuple[str, ...] = ()  # Of the modules, present or not, that decide the result.
+    words: str = ""  # Each word of its code and DDL, once.
+    scripts: dict[str, ScriptNames] = {}  # Of a folder of scripts, by path.
+
+
 class Outcome(Struct):
     """All that a job hands back. The large pieces stay packed until they are needed."""
 
@@ -139,7 +170,7 @@ class Outcome(Struct):
     warnings: list[Diagnostic] = []
     documents: dict[str, str] = {}  # The package's files below the output, with their hashes.
     pages: list[str] = []
-    watched: tuple[str, ...] = ()  # Names whose sources, present or not, decide the result.
+    watch: Watch = Watch()
     inputs_key: str = ""
     packed_index: bytes = b""
     packed_rendered: bytes = b""

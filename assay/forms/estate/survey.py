@@ -19,8 +19,10 @@ from assay.forms.estate.answers import (
     RoutineUse,
     SharedEntry,
 )
+from assay.forms.estate.copies import iter_families
+from assay.forms.estate.facts.columns import SHADOWED
 from assay.forms.estate.folders import ANSWERS_FORMAT
-from assay.forms.estate.records import Mention, Outcome, Part, Routine
+from assay.forms.estate.records import DEPENDS, Mention, Outcome, Part, Routine
 from assay.forms.estate.sightings import Shared, Sighting, iter_sightings
 from assay.forms.estate.tables import Tables
 from assay.forms.evidence import Locator
@@ -54,6 +56,9 @@ def survey(outcomes: Sequence[Outcome]) -> tuple[Answers, Tables]:
 
 
 def _crosses_modules(mention: Mention) -> bool:
+    # A table's page has its dependents from the DDL, and would list every variable as a column.
+    if mention.action == DEPENDS or mention.note.endswith(SHADOWED):
+        return False
     if mention.kind == "routine":
         return bool(mention.target) or mention.note == "unresolved"
     return mention.kind in ("table", "column", "global", "module")
@@ -187,22 +192,15 @@ def _is_unreached(part: Part, routine: Routine, reached: set[Shared]) -> bool:
 
 def _copies(routines: list[tuple[Part, Routine]]) -> list[CopyGroup]:
     """The groups that repeat the most lines come first."""
-    by_digest: dict[str, list[tuple[Part, Routine]]] = {}
-    texts: dict[str, set[str]] = {}
-    for part, routine in (pair for pair in routines if pair[1].digest):
-        by_digest.setdefault(routine.digest, []).append((part, routine))
-        if routine.kind != "trigger":
-            texts.setdefault(routine.name, set()).add(routine.digest)
     groups = [
         CopyGroup(
-            min(routine.lines for _, routine in same),
-            [_entry(*pair) for pair in same],
-            len(texts.get(same[0][1].name, set()) - {digest}),
+            min(routine.lines for _, routine in family.same),
+            [_entry(*each) for each in family.same],
+            [_entry(*each) for each in family.near],
         )
-        for digest, same in by_digest.items()
-        if len(same) > 1
+        for family in iter_families(routines)
     ]
-    return sorted(groups, key=lambda group: -group.lines * (len(group.copies) - 1))
+    return sorted(groups, key=lambda g: -g.lines * (len(g.copies) + len(g.near_copies) - 1))
 
 
 def rank_missing(outcomes: Sequence[Outcome]) -> list[MissingSource]:

@@ -13,13 +13,15 @@ from msgspec import Struct
 
 from assay.forms.estate import links
 from assay.forms.estate.answers import TableEntry
-from assay.forms.estate.records import Mention, Outcome
+from assay.forms.estate.records import TYPED, Mention, Outcome
 from assay.forms.estate.sightings import Sighting
 from assay.forms.plsql.ddl import records as ddl
 
 LETTERS = {
     "select": "R",
     "read": "R",
+    "filter": "R",
+    "sort": "R",
     "set": "U",
     "insert": "C",
     "update": "U",
@@ -101,7 +103,7 @@ class Tables:
     def add(self, sighting: Sighting) -> None:
         user, mention, reach = sighting.user, sighting.mention, sighting.reach
         table, is_form = self._get(mention.name), user.kind == "form"
-        if is_form and mention.kind == "table":
+        if is_form and mention.kind == "table" and mention.action != TYPED:
             before = table.operations.get(user.label)
             table.operations[user.label] = crud((before or "") + LETTERS.get(mention.action, "R"))
             if before is None and (script := sighting.context.defined_in.get(table.name)):

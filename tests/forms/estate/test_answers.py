@@ -95,7 +95,22 @@ def test_copies_match_whatever_their_name_case_comments_or_package(tmp_path):
     )
     (group,) = answers_of(tmp_path, files)["copies"]
     assert [each["name"] for each in group["copies"]] == ["ADD_UP", "TOTAL", "P.ADD_UP"]
-    assert group["variants"] == 1
+    assert [each["place"]["module"] for each in group["near_copies"]] == ["C"]
+
+
+def test_an_edited_copy_is_near_and_other_code_of_its_name_is_not(tmp_path):
+    text = SUM.format("add_up", "CASH")
+    other = "PROCEDURE add_up IS BEGIN" + " :b.total := :b.total + NVL(:b.amount, 0);" * 4 + " END;"
+    files = forms(
+        A=unit("ADD_UP", text),
+        B=unit("ADD_UP", text.replace("END IF;", "COMMIT; END IF;").replace("30", "60")),
+        C=unit("ADD_UP", other),
+    )
+    (group,) = answers_of(tmp_path, files)["copies"]
+    assert [each["place"]["module"] for each in group["copies"] + group["near_copies"]] == [
+        "A",
+        "B",
+    ]
 
 
 def test_missing_sources_are_ranked_by_the_gaps_that_they_could_close(tmp_path):

@@ -101,6 +101,34 @@ def test_only_what_a_change_bears_on_is_compiled_again(source, out, change, comp
     assert build_estate([write(source, change)], out).compiled == compiled
 
 
+SCRIPTED = {
+    **forms(A=trigger("DELETE FROM t;"), B=trigger("SELECT b INTO x FROM v; y := fee;")),
+    "t.sql": "CREATE TABLE t (a DATE PRIMARY KEY);\nALTER TABLE far ADD c DATE;",
+    "v.sql": "CREATE VIEW v AS SELECT b FROM u;",
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "compiled"),
+    [
+        ({"x.sql": "CREATE TABLE unrelated (a DATE);"}, []),
+        ({"v.sql": "CREATE VIEW other AS SELECT 1 b FROM dual;"}, ["B"]),
+        ({"x.sql": "CREATE TABLE u (b DATE);"}, ["B"]),
+        ({"x.sql": "CREATE TABLE child (a REFERENCES t ON DELETE CASCADE);"}, ["A"]),
+        ({"x.sql": "CREATE TRIGGER g BEFORE DELETE ON t BEGIN NULL; END;"}, ["A"]),
+        ({"x.sql": "CREATE FUNCTION fee RETURN DATE IS BEGIN RETURN NULL; END;"}, ["B"]),
+        ({"x.sql": "CREATE TABLE far (a DATE);"}, ["A"]),
+        ({"b.png": "", "logo.png": ""}, ["B"]),
+    ],
+)
+def test_a_script_or_picture_bears_only_on_its_own_forms(tmp_path, out, change, compiled):
+    source = write(tmp_path / "in", SCRIPTED)
+    build_estate([source], out)
+    assert build_estate([write(source, change)], out).compiled == compiled
+    build_estate([source], tmp_path / "new")
+    assert contents(out / "modules") == contents(tmp_path / "new" / "modules")
+
+
 def test_a_refreshed_site_is_the_same_as_a_fresh_one(tmp_path, source, out):
     write(source, forms(B=attach("late") + trigger("CALL_FORM('c'); SELECT 1 INTO x FROM old;")))
     build_estate([source], out)

@@ -84,7 +84,7 @@ def test_stored_code_that_no_form_calls_is_listed_with_no_path(staff):
 
 def test_a_use_in_shared_code_has_each_forms_own_path(example_estate):
     uses = find_uses("rental_line.quantity", [example_estate]).uses
-    paths = {use.module: use.path for use in uses if use.unit == "DB:BILLING" and use.line == 9}
+    paths = {use.module: use.path for use in uses if use.unit == "DB:BILLING" and use.line == 6}
     assert paths == {
         "CLIENTS": ("CLIENT.POST-QUERY", "DB:BILLING.BALANCE"),
         "RENTALS": ("RENTAL.PRE-INSERT", "RENTLIB:CHECK_CREDIT", "DB:BILLING.BALANCE"),
@@ -138,7 +138,7 @@ def test_the_text_answer(assay, example_estate):
     assert assay("forms", "uses", "equipment.daily_rate", example_estate).stdout == (
         "column EQUIPMENT.DAILY_RATE: 1 use in 1 module\n"
         "  RENTALS\n"
-        "    select  RG_EQUIPMENT (record group):2  through STOCK\n"
+        "    select  RG_EQUIPMENT (record group):1  through STOCK\n"
         "              from LIST_VALUES on LINE.EQUIPMENT_CODE > RG_EQUIPMENT (record group)\n"
     )
     run = assay("forms", "uses", "equipmnet", example_estate)

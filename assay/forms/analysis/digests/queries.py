@@ -10,10 +10,10 @@ from assay.forms.plsql import syntax as s
 
 
 def query_of(sql: s.Sql, arm: int, *, runs: bool = True) -> Query:
-    columns = (
-        ColumnUse(c.name, c.tables, c.use if c.use in ("insert", "update") else "", c.shadowed)
-        for c in sql.columns
-    )
+    lines: dict[tuple[str, tuple[str, ...], str, bool], int] = {}
+    for c in sql.columns:
+        op = c.use if c.use in ("insert", "update") else ""
+        lines.setdefault((c.name, c.tables, op, c.shadowed), c.line)
     written = (
         Transfer(each.operation, each.bind or "", (each.table,), each.column, one_line(each.value))
         for each in sql.written
@@ -24,7 +24,7 @@ def query_of(sql: s.Sql, arm: int, *, runs: bool = True) -> Query:
         arm,
         sql.kind,
         tuple(TableUse(table.name, table.operation, table.line) for table in sql.tables),
-        tuple(dict.fromkeys(columns)),
+        tuple(ColumnUse(*use, line) for use, line in lines.items()),
         (*fetched(sql, sql.into), *written),
         tuple(sequence.name for sequence in sql.sequences),
         sql.for_update,

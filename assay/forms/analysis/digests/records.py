@@ -114,6 +114,7 @@ class ColumnUse(Struct, frozen=True, gc=False, array_like=True):
     tables: tuple[str, ...]  # Several if only their definitions could tell.
     op: str  # insert or update if it is written; else empty.
     shadowed: bool  # It may be a variable.
+    line: int = 0  # The first on which the statement names it so.
 
 
 class Transfer(Struct, frozen=True, gc=False, array_like=True):

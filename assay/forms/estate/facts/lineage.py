@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from assay.forms.analysis.database.schema import Schema
 from assay.forms.analysis.digests import Digests
-from assay.forms.analysis.digests.records import Query
-from assay.forms.estate.records import Mention
+from assay.forms.estate.facts.columns import owners_of
+from assay.forms.estate.facts.reading import iter_invokes, iter_queries
+from assay.forms.estate.records import TYPED, Mention
 from assay.forms.evidence.code import WriteOp
-from assay.forms.plsql.ddl.records import Table, View
+from assay.forms.plsql.ddl.records import Table, View, ViewColumn
 from assay.forms.plsql.lexer import Tokens
 
 _MAX_DEPTH = 30
@@ -52,25 +53,59 @@ class Lineage:
             yield each
             if isinstance(relation, View) and len(each.through) < _MAX_DEPTH:
                 pending += [(base, relation.schema) for base in self._behind(each, relation)]
+                if (each.kind, each.action) == ("table", "select"):
+                    through = (*each.through, relation.qualified)
+                    call = Mention(
+                        "routine", "", "call", each.locator, each.holder, through=through
+                    )
+                    yield from self._iter_calls(relation, call)
 
-    def _behind(self, mention: Mention, view: View) -> Iterator[Mention]:
+    def named_by(self, view: View, like: Mention) -> Iterator[Mention]:
+        """A mention such as `like` for each table and routine of the view's own query."""
+        owners = self._columns(view).owners
+        for table in view.depends_on:
+            columns = tuple(name for name, tables in owners.items() if table in tables)
+            yield from self.follow(replace(like, name=table, columns=columns), view.schema)
+        yield from self._iter_calls(view, replace(like, kind="routine"))
+
+    def _iter_calls(self, view: View, like: Mention) -> Iterator[Mention]:
+        """Those of supplied routines. Any other name there may be a function of SQL itself."""
+        for call in iter_invokes(self.digests.query(view.query)):
+            package, _, member = call.name.rpartition(".")
+            for written, rest in ((call.name, ""), (package, f".{member}")):
+                if written and (code := self.schema.code(written, view.schema or "")):
+                    name, file = code.qualified + rest, self.schema.parts_of(code)[-1].file
+                    yield replace(like, name=name, target=file, target_key=f"DB:{name}")
+                    break
+
+    def _columns(self, view: View) -> _ViewColumns:
         if view.qualified not in self._views:
             self._views[view.qualified] = _ViewColumns(view, self.schema, self.digests)
-        columns = self._views[view.qualified]
+        return self._views[view.qualified]
+
+    def _behind(self, mention: Mention, view: View) -> Iterator[Mention]:
+        columns = self._columns(view)
         mention = replace(mention, through=(*mention.through, view.qualified))
         shown, filters = columns.behind(mention.columns), columns.behind(mention.filters)
-        if mention.action not in _WRITES:
-            tables = list(view.depends_on if mention.kind == "table" else shown)
-        else:  # Which table of a join takes a write is known only from the columns that it sets.
-            whole = columns.behind(tuple(column.name for column in view.columns))
-            tables = list(shown or whole or view.depends_on)
-            if len(tables) > 1 or view.kind != "view" or self._has_own_writer(view):
-                return
-        decides = mention.kind == "table" and mention.action != "insert"
-        for table in tables:
+        written = self._written(view, shown) if mention.action in _WRITES else None
+        decides = mention.kind == "table" and mention.action not in ("insert", TYPED)
+        tables = view.depends_on if decides else shown if written is None else ()
+        for table in dict.fromkeys((*tables, *(written or ()))):
             read = filters.get(table, []) + (columns.filters.get(table, []) if decides else [])
-            named = tuple(dict.fromkeys(shown.get(table, ())))
-            yield replace(mention, name=table, columns=named, filters=tuple(dict.fromkeys(read)))
+            named, action = tuple(dict.fromkeys(shown.get(table, ()))), mention.action
+            if written is not None and table not in written:  # It only finds the rows to write.
+                named, action = (), "select"
+            elif written and len(written) > 1:
+                action = f"may {action}"
+            filtering = tuple(dict.fromkeys(read))
+            yield replace(mention, name=table, action=action, columns=named, filters=filtering)
+
+    def _written(self, view: View, shown: _Columns) -> list[str]:
+        """The tables that could take a write. Only the columns that it sets tell them apart."""
+        if view.kind != "view" or self._has_own_writer(view):
+            return []
+        whole = self._columns(view).behind(tuple(column.name for column in view.columns))
+        return list(shown or whole or view.depends_on)
 
     def _has_own_writer(self, view: View) -> bool:
         triggers = self.schema.catalogue.triggers_on(view)
@@ -95,18 +130,14 @@ class _ViewColumns:
 
     def __init__(self, view: View, schema: Schema, digests: Digests) -> None:
         self._view = view
-        self._owners: dict[str, list[str]] = {}
-        for routine in digests.query(view.query).routines:
-            queries = (event for event in routine.events if isinstance(event, Query))
-            for use in (use for query in queries for use in query.columns):
-                tables = list(use.tables)
-                if len(tables) > 1:
-                    tables = [t for t in tables if schema.has_column(t, use.name, view.schema)]
-                if len(tables) == 1 and tables[0] not in self._owners.setdefault(use.name, []):
-                    self._owners[use.name].append(tables[0])
+        self.owners: dict[str, dict[str, None]] = {}  # The tables that a name may be a column of.
+        for query in iter_queries(digests.query(view.query)):
+            for use in query.columns:
+                tables, _ = owners_of(use, schema, view.schema or "")
+                self.owners.setdefault(use.name, {}).update(dict.fromkeys(tables))
         self.filters: _Columns = {}  # Those that decide which rows the view has.
         for name in self._names_outside_the_select_list():
-            for table in self._owners.get(name, ()):
+            for table in self.owners.get(name, ()):
                 self.filters.setdefault(table, []).append(name)
 
     def behind(self, names: tuple[str, ...]) -> _Columns:
@@ -114,17 +145,25 @@ class _ViewColumns:
         found: _Columns = {}
         for name in names:
             column = columns.get(name) or columns.get("*")
-            if column and column.table and column.column:
-                base = name if column.column == "*" else column.column
-                found.setdefault(column.table, []).append(base)
-            elif column:
-                for word in dict.fromkeys(Tokens(column.expression or column.column or "").keys):
-                    for table in self._owners.get(word.strip('"'), ()):
-                        found.setdefault(table, []).append(word.strip('"'))
+            for branch in column.branches if column else ():
+                for table, base in self._iter_bases(branch, name):
+                    found.setdefault(table, []).append(base)
         return found
 
+    def _iter_bases(self, column: ViewColumn, name: str) -> Iterator[tuple[str, str]]:
+        if column.table and column.column:
+            yield column.table, name if column.column == "*" else column.column
+            return
+        for key in dict.fromkeys(Tokens(column.expression or column.column or "").keys):
+            yield from ((table, key.strip('"')) for table in self.owners.get(key.strip('"'), ()))
+
     def _names_outside_the_select_list(self) -> dict[str, None]:
-        tokens, index = Tokens(self._view.query), 0
-        while index < tokens.count and tokens.keys[index] != "FROM":
-            index = tokens.closing(index) + 1 if tokens.keys[index] == "(" else index + 1
-        return dict.fromkeys(key.strip('"') for key in tokens.keys[index:])
+        """With those of WITH clauses and inline views, which may feed any column."""
+        tokens, index, names, is_listed = Tokens(self._view.query), 0, [], False
+        while index < tokens.count:
+            key = tokens.keys[index]
+            end = tokens.closing(index) + 1 if key == "(" else index + 1
+            is_listed = key == "SELECT" or (is_listed and key != "FROM")
+            names += [] if is_listed else tokens.keys[index:end]
+            index = end
+        return dict.fromkeys(name.strip('"') for name in names if name != "*")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from assay.forms.estate.facts.dependents import iter_dependents
 from assay.forms.estate.facts.lineage import Lineage
 from assay.forms.estate.facts.mentions import iter_mentions
 from assay.forms.estate.facts.reach import find_reach
@@ -14,6 +15,7 @@ from assay.forms.estate.records import Index, Mention, Part, Size, Summary, Want
 from assay.forms.evidence import Evidence, Locator, Rule, Unit
 from assay.forms.package.gaps import wanted_sources
 from assay.forms.plsql.ddl.records import Database
+from assay.forms.sources.model import FormsObject
 from assay.forms.sources.names import stem_of
 
 
@@ -24,13 +26,20 @@ def own_units(part: Part, evidence: Evidence) -> list[Unit]:
     return [unit for unit in evidence.iter_units() if unit.locator.path in paths]
 
 
-def index_of(part: Part, evidence: Evidence, lineage: Lineage) -> Index:
-    mentions = list(dict.fromkeys(iter_mentions(evidence, own_units(part, evidence), lineage)))
+def index_of(part: Part, evidence: Evidence, lineage: Lineage, form: FormsObject | None) -> Index:
+    found = iter_mentions(evidence, own_units(part, evidence), lineage, form)
+    mentions = list(dict.fromkeys(found))
     if part.kind != "form":
         starts = {unit.key: unit.file_line - 1 for unit in evidence.iter_units() if unit.file_line}
-        return Index([_with_file_line(each, starts) for each in mentions if each.locator.unit])
+        mentions = [_with_file_line(each, starts) for each in mentions if each.locator.unit]
+        return Index([*mentions, *iter_dependents(_definitions(part, evidence.ddl), lineage)])
+    reach, entry_points = find_reach(evidence)
+    for call in (each for each in mentions if each.kind == "routine" and each.through):
+        if before := reach.get(call.holder):  # The evidence does not follow a view's calls.
+            path = (*before.path, *call.through, call.target_key)
+            reach.setdefault(call.target_key, replace(before, source=call.target, path=path))
     relations = (*evidence.ddl.tables, *evidence.ddl.views)
-    return Index(mentions, *find_reach(evidence), {each.qualified: each.file for each in relations})
+    return Index(mentions, reach, entry_points, {each.qualified: each.file for each in relations})
 
 
 def _with_file_line(mention: Mention, starts: dict[str, int]) -> Mention:

@@ -77,9 +77,10 @@ def connections_by_form(answers: Answers) -> dict[str, Connections]:
             )
             found.get(name, nobody).globals.append(use)
     for number, group in enumerate(answers.copies, 1):
-        for own in group.copies:
-            others = [each for each in group.copies[: _NAMED + 1] if each is not own][:_NAMED]
-            copy = Copy(own, others, len(group.copies) - 1, number)
+        family = group.copies + group.near_copies
+        for own in family:
+            others = [each for each in family[: _NAMED + 1] if each is not own][:_NAMED]
+            copy = Copy(own, others, len(family) - 1, number)
             found.get(own.place.module, nobody).copies.append(copy)
     return found
 

@@ -10,9 +10,8 @@ from assay.core.diagnostics import AssayError
 from assay.core.files import MB
 from assay.forms.estate import links
 from assay.forms.estate.facts.lineage import Lineage
-from assay.forms.estate.facts.mentions import DEFINES
 from assay.forms.estate.facts.summary import own_units
-from assay.forms.estate.records import Index, Mention, Outcome, Page, Rendered
+from assay.forms.estate.records import DEFINES, Index, Mention, Outcome, Page, Rendered
 from assay.forms.estate.site.addresses import Addresses
 from assay.forms.estate.site.rendering import render
 from assay.forms.estate.site.search import part_entries

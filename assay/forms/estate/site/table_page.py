@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from assay.forms.estate import links
-from assay.forms.estate.records import Page, Rendered
+from assay.forms.estate.records import TYPED, Page, Rendered
 from assay.forms.estate.site.rendering import render
 from assay.forms.estate.site.search import Entry, index_line
 from assay.forms.estate.site.source import plain_html
@@ -20,6 +20,7 @@ class _Column(Struct):
     declared: list[ddl.Column | ddl.ViewColumn] = []  # By each definition that has it.
     keys: list[str] = []
     modules: dict[str, str] = {}  # With the letters of what each does.
+    typed_in: set[str] = set()  # The modules that take a type from it.
     fields: dict[str, TableUse] = {}
 
     def users(self) -> list[tuple[str, str]]:
@@ -45,10 +46,15 @@ def _ddl_html(definition: Relation) -> str:
 def render_table(table: Table) -> Rendered:
     uses = table.uses()
     columns = _columns(table, uses)
-    statements = [use for use in uses if use.mention.kind == "table" or use.mention.locator.unit]
+    statements = [use for use in uses if not _is_item(use)]
     body = render("table", table=table, columns=columns, uses=statements, ddl_html=_ddl_html)
     page = Page(links.table_page(table.name), table.name, body)
     return Rendered([page], index_line(page.path, "", _iter_entries(table, columns)))
+
+
+def _is_item(use: TableUse) -> bool:
+    mention = use.mention
+    return mention.kind == "column" and mention.action != "filter" and not mention.locator.unit
 
 
 def _columns(table: Table, uses: list[TableUse]) -> list[_Column]:
@@ -69,7 +75,9 @@ def _columns(table: Table, uses: list[TableUse]) -> list[_Column]:
         for name, letters in [*done, *((name, "R") for name in mention.filters)]:
             modules = get(name).modules
             modules[use.module] = crud(modules.get(use.module, "") + letters)
-            if mention.kind == "column" and not mention.locator.unit:
+            if mention.action == TYPED:
+                get(name).typed_in.add(use.module)
+            elif _is_item(use):
                 get(name).fields[use.link] = use
     known = [column for column in columns.values() if column.declared]
     return known + [columns[name] for name in sorted(columns) if not columns[name].declared]

@@ -1,0 +1,139 @@
+"""Which sources could change a part's result, by changing, coming or going.
+
+Modules are found by name, so a part watches names. Scripts are found by what they define, so a form
+watches every script that defines or alters something by a word of its own code or DDL.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+import msgspec
+from msgspec.structs import astuple
+
+from assay.core.diagnostics import StrPath
+from assay.core.files import relative_path
+from assay.forms.analysis.database.schema import Schema
+from assay.forms.estate.records import Outcome, Part, ScriptNames, Watch
+from assay.forms.evidence import Evidence
+from assay.forms.plsql.ddl import records as ddl
+from assay.forms.sources.bundle import Bundle
+from assay.forms.sources.files import SourceFile
+from assay.forms.sources.names import stem_of, without_copy_marks
+from assay.forms.sources.screenshots import match_screenshots
+
+_WORD = re.compile(r"[\w$#]+")
+_RENAME = re.compile(r"\bRENAME\b.*\bTO\b(.*)", re.IGNORECASE | re.DOTALL)
+
+
+def watch_of(part: Part, evidence: Evidence, file: SourceFile, schema: Schema) -> Watch:
+    names = {file.name, file.stem, f"{file.name}L"}  # Its own library, by a common convention.
+    for source in evidence.sources:
+        names |= {stem_of(source.relative_path), source.module_association}
+    for unit in evidence.iter_units():
+        names |= {stem_of(use.target) for use in unit.external_uses if use.kind == "form"}
+    failing: dict[str, list[int]] = {}
+    for problem in schema.catalogue.problems if part.kind == "database" else ():
+        failing.setdefault(problem.file, []).append(problem.line)
+    own = (each for each in schema.scripts if part.kind == "database" and each.file in part.paths)
+    scripts = {script.file: _names_in(script, failing.get(script.file, [])) for script in own}
+    words = "" if part.kind == "database" else " ".join(_words(_iter_texts(evidence)))
+    return Watch(tuple(sorted(names)), words, scripts)
+
+
+def _iter_texts(evidence: Evidence) -> Iterator[str]:
+    """All in which a name of the database can stand."""
+    module, database = evidence.module, evidence.ddl
+    for unit in evidence.iter_units():
+        yield unit.text
+        yield from (sql.text for sql in unit.dynamic_sql)
+    for block in module.blocks:
+        yield from (block.query_source, block.dml_target, *block.properties.values())
+    yield from (item.properties.get("InitializeValue", "") for item in module.items)
+    for table in database.tables:
+        yield from (each.text for each in (table, *table.alterations))
+    yield from (each.text for each in (*database.views, *database.synonyms))
+
+
+def _names_in(script: ddl.Script, problems: list[int]) -> ScriptNames:
+    """Of what it defines or changes, and of the tables that it puts something on."""
+    defined = script.defined
+    names = [each.name for kind in astuple(defined) for each in kind]
+    names += (each.table or "" for each in defined.triggers)
+    names += (each.table for each in defined.indexes)
+    names += (key.references or "" for table in defined.tables for key in table.constraints)
+    for change in script.changes:
+        names += (change.target, *_RENAME.findall(change.text))
+        names += re.findall(r"(?i)\bREFERENCES\s+([^\s(]+)", change.text)
+    bare = _words(name.rpartition(".")[2] for name in names)
+    includes = tuple(_script_stem(each.text) for each in script.includes)
+    return ScriptNames(tuple(bare), any(astuple(defined)), includes, tuple(problems))
+
+
+def _words(texts: Iterable[str]) -> list[str]:
+    return sorted(set(_WORD.findall(" ".join(texts).upper())))
+
+
+def _script_stem(path: str) -> str:
+    return PurePosixPath(path.replace("\\", "/")).stem.upper()
+
+
+class Sources:
+    """The hash of all that bears on a part."""
+
+    def __init__(self, bundle: Bundle, out: StrPath) -> None:
+        self._bundle = bundle
+        self._root = os.fsencode(relative_path(bundle.root, out))
+        self._by_name: dict[str, list[SourceFile]] = {}
+        self._by_stem: dict[str, list[str]] = {}
+        for file in bundle.files:
+            self._by_stem.setdefault(_script_stem(file.path), []).append(file.path)
+            for name in {file.name, file.stem, without_copy_marks(file.stem)}:
+                self._by_name.setdefault(name, []).append(file)
+        self._scripts = {file.path: file for file in bundle.with_role("ddl")}
+        self._names: dict[str, ScriptNames] = {}
+        self._by_word: dict[str, list[str]] = {}
+        self._unread = set(self._scripts)
+        self._has_objects = False
+
+    def learn(self, outcome: Outcome) -> None:
+        """What some scripts hold, from their own outcome. Until then each bears on every part."""
+        for path, names in outcome.watch.scripts.items():
+            self._names[path] = names
+            self._unread.discard(path)
+            self._has_objects |= names.defines
+            for word in names.words:
+                self._by_word.setdefault(word, []).append(path)
+
+    def key(self, outcome: Outcome) -> str:
+        part, watch = outcome.part, outcome.watch
+        named = [self._by_name.get(name) for name in watch.names]
+        if part.kind == "database":
+            runs = (stem for names in watch.scripts.values() for stem in names.includes)
+            included = [self._by_stem.get(stem) for stem in runs]
+            return _hash([self._root, part, named, list(self._scripts.values()), included])
+        return _hash([self._root, part, named, self._scripts_for(outcome), self._images(outcome)])
+
+    def _scripts_for(self, outcome: Outcome) -> object:
+        used = outcome.summary.statuses if outcome.summary else {}
+        words = outcome.watch.words.split()
+        paths = {path for word in words for path in self._by_word.get(word, ())}
+        paths |= self._unread | (self._scripts.keys() & used)
+        read = [self._names[path] for path in sorted(paths - self._unread)]
+        found = [(each.problems, *map(self._by_stem.get, each.includes)) for each in read]
+        return [[self._scripts[path] for path in sorted(paths)], found, self._has_objects]
+
+    def _images(self, outcome: Outcome) -> object:
+        name, title = outcome.part.name, outcome.summary.title if outcome.summary else ""
+        words = re.findall(r"[^\W_]+", f"{name} {title}".lower())
+        files = self._bundle.with_role("screenshot")
+        likely = [file for file in files if any(map(file.path.lower().__contains__, words))]
+        return match_screenshots(likely, name, title)
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(value)).hexdigest()
