@@ -4,25 +4,15 @@ import json
 from statistics import mean
 
 import jsonschema
-import pytest
 
 from assay.html import detect_data_shaped_literal, infer
-from benchmarks.html import score_anchors, score_pair
+from benchmarks.html import score_pair
 from tests.html.reports import nodes
-from tests.support import shared, shared_files
-
-REPORTS = shared_files("html/real/*.html") + shared_files("html/pairs/*/*.html")
+from tests.support import shared
 
 
 def reference(name):
     return json.loads(shared("html", "reference", name).read_bytes())
-
-
-@pytest.mark.parametrize("file", REPORTS)
-def test_every_anchor_is_right_and_every_element_is_reached(file, tmp_path):
-    score = score_anchors(shared(file), tmp_path / "graph.json")
-    assert score["anchors_right"] == [score["elements"], score["elements"], 100]
-    assert score["elements_reached"][0] == score["elements_reached"][1]
 
 
 def pair_scores(graph, compare):

@@ -61,7 +61,7 @@ WORDS = {
         vijf zes два две три четыре пять шесть семь восемь девять десять двадцать тридцать сорок
         сто""",
     # A number only before a magnitude or after another numeral.
-    "WEAK_NUMERAL": "one un une ein eine einer uno um dos due один sept neuf acht elf",
+    "WEAK_NUMERAL": "one half un une ein eine einer uno um dos due один sept neuf acht elf",
     "ORDINAL": """
         first second third fourth premier première deuxième seconde troisième quatrième erste erstes
         ersten zweite zweites zweiten dritte drittes dritten vierte viertes vierten primer primero

@@ -13,6 +13,7 @@ from assay.html.reissue.naming import shortened
 from assay.html.reissue.plan import LOOKS, PERIOD_ATTRIBUTES, Column, Group, cell_key, keyed_columns
 from assay.html.reissue.rows import Row, elements_in, models_for, row_shape
 from assay.html.reissue.staleness import is_figure
+from assay.html.structure import wording
 
 
 def check_group(audit: Audit, group: Group) -> None:
@@ -97,6 +98,13 @@ def _cell(row: Row, column: Column) -> Element:
     return row.cells[column.cell] if 0 <= column.cell < len(row.cells) else row.element
 
 
+def _should_vary(column: Column, text: str) -> bool:
+    """Whether it is a figure, a direction in words or as an arrow, or a bar's length."""
+    if column.attribute in LOOKS:
+        return "%" in text
+    return any(map(str.isdigit, text)) or tells_direction(text) or wording.is_sign(text.strip("()"))
+
+
 def _note_repeats(audit: Audit, group: Group, number: int, row: Row, is_old_row: bool) -> None:
     """A whole row that is last period's, or a figure left as it was in a row that changed."""
     new, kept = audit.filling.rows[group.key][number], audit.filling.kept
@@ -107,9 +115,7 @@ def _note_repeats(audit: Audit, group: Group, number: int, row: Row, is_old_row:
             audit.in_report(row.element, "same-value", cause, CHECK_SAME)
         return
     for at, key in list(keys.items())[1:] if number < len(group.rows) else ():
-        telling = any(map(str.isdigit, new[at])) or tells_direction(new[at])
-        if group.columns[at].attribute in LOOKS:
-            telling = "%" in new[at]  # A bar's length.
-        if new[at] == group.rows[number][at] and telling and key not in kept:
+        is_same = new[at] == group.rows[number][at] and key not in kept
+        if is_same and _should_vary(group.columns[at], new[at]):
             cause = f"{key} is {shortened(new[at])!r}, as it was last period"
             audit.in_report(_cell(row, group.columns[at]), "same-value", cause, CHECK_SAME)

@@ -18,7 +18,7 @@ from assay.html.reissue.naming import shortened
 from assay.html.reissue.numbers import MAX_DIGITS, Format, is_off_scale
 from assay.html.reissue.plan import PERIOD, SOURCE_PERIOD, Field, Group, Part, Plan, Slot
 from assay.html.reissue.rows import row_in_turn
-from assay.html.reissue.values import Address, File, Rows, Value, Values, Word
+from assay.html.reissue.values import NO_CHARACTER, Address, File, Rows, Value, Values, Word
 from assay.html.structure import NEEDS_REVIEW, REGENERATE
 
 _ENTER = "enter one, or mark it keep"
@@ -163,6 +163,7 @@ class Filling:
         elif isinstance(value, (File, Address)):
             self._refuse(key, self._anchor(field.node), "bad-value", "takes no file", _AS_TEXT)
         elif value is not None and squeezed(str(value)) != squeezed(old):
+            self._is_text(key, str(value), self._anchor(field.node))
             return records.parse_template(str(value), field, self._olds), True
         return field.wanted, value is Word.KEEP
 
@@ -204,7 +205,7 @@ class Filling:
     def _written(self, key: str, value: Value | None, old: str, place: str, numbers: Format) -> str:
         """The text for a value. Where there is none, a problem is noted and the old text stands."""
         if isinstance(value, str) and value.strip():
-            return value
+            return value if self._is_text(key, value, place) else old
         if value is Word.KEEP:
             self.kept.add(key)
         elif value is Word.EMPTY:
@@ -225,6 +226,12 @@ class Filling:
         else:
             self._refuse(key, place, "missing-value", "has no value", _ENTER)
         return old
+
+    def _is_text(self, key: str, value: str, place: str) -> bool:
+        if found := NO_CHARACTER.search(value):
+            what = f"holds U+{ord(found[0]):04X}, which no page can show"
+            self._refuse(key, place, "bad-value", what, "remove it")
+        return not found
 
     def _file(self, node: str, key: str) -> File | Address | None:
         value = self._get(key)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from assay.core.diagnostics import AssayError, Diagnostic, StrPath, Warn, error
 from assay.core.files import MB, read_bytes
@@ -11,7 +10,7 @@ from assay.html.paths import PathGuard
 from assay.html.reissue import resources, sheet
 from assay.html.reissue.filling import Filling
 from assay.html.reissue.template import Template
-from assay.html.reissue.values import Address, File, Values, read_values_json
+from assay.html.reissue.values import NO_CHARACTER, Address, File, Values, read_values_json
 
 MAX_RESOURCE_BYTES = 32 * MB
 
@@ -87,7 +86,7 @@ class ValuesReader:
         return found
 
     def _path(self, values: Values, named: File) -> str:
-        if re.search("[\0\ud800-\udfff]", named.path):
+        if NO_CHARACTER.search(named.path):
             raise error(values.file, "bad-value", f"{named.path!r} is no file's name", "correct it")
         path = os.path.join(os.path.dirname(values.file), named.path)
         check_within(self._root, path)

@@ -17,7 +17,6 @@ from assay.core.spreadsheet import Row, csv_text, read_sheet
 from assay.html.reissue.brackets import closing_keys
 from assay.html.reissue.jsonfile import MAX_FILE_BYTES
 from assay.html.reissue.lines import has_content
-from assay.html.reissue.moments import readings
 from assay.html.reissue.naming import context_of, shortened
 from assay.html.reissue.numbers import DIGITS, Format, is_ambiguous, read_digits, shape_of
 from assay.html.reissue.plan import (
@@ -28,6 +27,13 @@ from assay.html.reissue.plan import (
     Plan,
     cell_key,
     keyed_columns,
+    old_texts,
+)
+from assay.html.reissue.reformatting import (
+    is_fraction_of,
+    is_rewritten_date,
+    raw_number,
+    was_reformatted,
 )
 from assay.html.reissue.values import Address, File, Kind, Rows, Value, Values, Word, entries
 
@@ -94,12 +100,7 @@ def read_values_csv(path: StrPath, plan: Plan, warn: Warn) -> Values:
     known, groups = entries(plan), {group.key: group for group in plan.groups}
     spelled = {key.lower(): key for key in known}
     examples = {group.key: _examples(group) for group in plan.groups}
-    olds = {key: entry.old for key, entry in known.items()}
-    for group in plan.groups:
-        cells_by_row = (
-            (n, at, k) for n in range(len(group.rows)) for at, k in keyed_columns(group)
-        )
-        olds.update({cell_key(group.key, n, k): group.rows[n][at] for n, at, k in cells_by_row})
+    olds = _old_cells(plan)
     reader.note_fractions(
         (olds.get(row.cells["key"].strip(), ""), row.cells.get("old", "")) for row in sheet.rows
     )
@@ -132,6 +133,14 @@ def read_values_csv(path: StrPath, plan: Plan, warn: Warn) -> Values:
         values.rows[key] = [rows[number] for number in sorted(rows)]
     reader.finish()
     return values
+
+
+def _old_cells(plan: Plan) -> dict[str, str]:
+    olds = old_texts(plan)
+    for group in plan.groups:
+        for number, row in enumerate(group.rows):
+            olds.update({cell_key(group.key, number, k): row[at] for at, k in keyed_columns(group)})
+    return olds
 
 
 def _old_cell(group: Group, examples: list[str], number: int, key: str) -> tuple[str, str]:
@@ -203,11 +212,13 @@ class _Cells:
 
     def value(self, row: Row, key: str, old: str, like: str, kind: Kind = Kind.TEXT) -> Value:
         new, shown = row.cells["new"].strip(), row.cells.get("old", old).strip()
-        untouched = new == old or (new == shown and _was_reformatted(old, shown))
+        untouched = new == old or (new == shown and was_reformatted(old, shown))
         if old and untouched and new.lower() not in _WORDS:
             return old
+        if old in ("true", "false") and new in ("TRUE", "FALSE"):
+            return new.lower()
         try:
-            if readings(old) and _pattern(old) != _pattern(shown) == _pattern(new):
+            if is_rewritten_date(old, shown, new):
                 cause = (
                     f"the spreadsheet has rewritten the date {old} as {shown}, and likewise {new}"
                 )
@@ -223,12 +234,12 @@ class _Cells:
 
     def note_fractions(self, olds: Iterable[tuple[str, str]]) -> None:
         """From each old text and what the sheet shows of it: whether `4.2%` was saved as 0.042."""
-        self._has_fractions = any(_is_fraction_of(old, shown) for old, shown in olds)
+        self._has_fractions = any(is_fraction_of(old, shown) for old, shown in olds)
 
     def _as_percent(self, value: Value, cell: str, like: str) -> Value:
         """In such a sheet, a bare number may have been typed with a `%` or without."""
         shape = shape_of(like, self._habits.decimal)
-        number = _plain(cell)
+        number = raw_number(cell)
         if not shape or not number or not isinstance(value, (Decimal, str)):
             return value
         if abs(number) >= max(Decimal(1), shape.digits.value / 10):
@@ -277,28 +288,3 @@ class _Cells:
         if digits is None or re.match(r"0\d", plain[0]):
             return plain[0]
         return digits.value.copy_negate() if plain[1] in ("-", "−") else digits.value
-
-
-def _pattern(text: str) -> str:
-    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", text))
-
-
-def _was_reformatted(old: str, shown: str) -> bool:
-    """Whether `shown` is what a spreadsheet makes of `old`, and not another period's old value."""
-    if readings(old):
-        return not readings(shown) or not set(readings(old)).isdisjoint(readings(shown))
-    digits = [re.sub(r"\D", "", text).strip("0") for text in (old, shown)]
-    same_digits = bool(digits[0]) and digits[0] == digits[1] and len(shown) < 40
-    return same_digits or _is_fraction_of(old, shown)
-
-
-def _plain(cell: str) -> Decimal | None:
-    """A number as a spreadsheet saves one that has no format."""
-    is_plain = re.fullmatch(r"[-−]?[0-9]{1,20}(?:[.,][0-9]{1,30})?", cell.strip())
-    return Decimal(cell.replace(",", ".").replace("−", "-")) if is_plain else None
-
-
-def _is_fraction_of(old: str, shown: str) -> bool:
-    number = _plain(shown) if "%" in old else None
-    shapes = [shape_of(old, decimal) for decimal in ".,"] if number else []
-    return any(s and number and round(abs(number) * 100, 10) == s.digits.value for s in shapes)

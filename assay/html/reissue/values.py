@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from enum import Enum
@@ -15,6 +16,7 @@ from assay.html.reissue.plan import ALLOW, PERIOD, SOURCE_PERIOD, Plan
 from assay.html.structure import NEEDS_REVIEW
 
 SCHEMA = "report-regeneration/new-data@1"
+NO_CHARACTER = re.compile("[\0\ud800-\udfff]")  # JSON can spell these; a page or a path cannot.
 
 
 class Word(Enum):

@@ -23,10 +23,13 @@ def find_commentary(page: Page, runs: list[Run]) -> set[int]:
     for heading, section in _sections(page, runs):
         section = [run for run in section if run[0] not in small_print]
         if wording.heads_ranking(heading):
-            found.update(*(run for run in section if _is_item(page, run)))
+            named = section if len(section) == 1 else []  # As under `Top product`.
+            found.update(*named, *(run for run in section if _is_item(page, run)))
         passages = [run for run in section if _is_passage(page, run)]
         news = sum(_is_news(page, run) for run in passages)
-        if wording.heads_commentary(heading) or news * 2 > max(len(passages), 2):
+        if wording.heads_commentary(heading):
+            found.update(*passages, *(run for run in section if page.tags[run[0]] == "li"))
+        elif news * 2 > max(len(passages), 2):
             found.update(*passages)
     return found
 

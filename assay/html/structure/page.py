@@ -53,6 +53,8 @@ class Outline:
                 pieces.append(child.data)
             elif isinstance(child, Element):
                 self.children[index].append(child.index)
+                if pieces and child.tag not in INLINE:
+                    pieces.append(" ")  # `Total<br>42` is not the name `Total42`.
             else:
                 self.comments[index].append(child)
         if pieces:

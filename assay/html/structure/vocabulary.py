@@ -81,7 +81,7 @@ FINDINGS = MOVES | _words(
 )
 FINDING_PHRASES = (
     r"(?:this|last|next) (?:week|month|quarter|year|period|sprint)"
-    r"|we expect"
+    r"|\b(?:we|the team) (?:expect|were|was|spent|saw)\b"
     r"|(?:good|bad|record|quiet|busy) (?:week|month|quarter|year)"
     r"|ce (?:mois|trimestre)|cette (?:semaine|année)|diese[mnrs]? (?:woche|monat|quartal|jahr)"
     r"|est[ae] (?:semana|mes|trimestre|año)"
@@ -101,6 +101,9 @@ COMMENTARY = (
     r"summary|highlight|lowlight|outlook|commentary|finding|conclusion|next (?:step|week|month)"
     r"|recommendation|takeaway|accomplish|achievement|insight|observation|happened|what's new|news"
     r"|updates|progress|blocker|challenge|priorit|action item|decisions|wins|this (?:week|month)"
+    r"|^(?:done|completed|planned|plans|risks|issues|concerns|incidents|remarks|comments|status"
+    r"|assessment|analysis|discussion|performance|results)$|beurteilung|bemerkung|risiken|bilan"
+    r"|remarques|commentaire|comentario|conclusi|observa[cç]"
     r"|synthèse|résumé|perspective|faits marquants|zusammenfassung|fazit|ausblick|kommentar|resumen"
     r"|resumo|destacado|sintesi|samenvatting|выводы|итоги|概況|まとめ|所感|課題|今週|总结|摘要|本周|요약"
 )

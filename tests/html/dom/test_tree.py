@@ -59,11 +59,11 @@ def test_tree_is_a_browsers(source, body):
     assert markup(parse(source).root.elements[1]) == f"body({body})"
 
 
-def test_tree_equals_chromiums(page):
+def test_tree_equals_chromiums(parser_tab):
     dice = random.Random(7)
     sources = [soup(dice, 30) for _ in range(1200)] + CHROMIUM_HABITS
     sources += ["<div>" * depth + tail for depth in (509, 511, 600) for tail in DEEP_TAILS]
-    for source, expected in zip(sources, page.evaluate(IN_CHROMIUM, sources)):
+    for source, expected in zip(sources, parser_tab.evaluate(IN_CHROMIUM, sources)):
         assert outline(parse(source)) == expected, source
 
 

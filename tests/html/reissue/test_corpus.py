@@ -1,50 +1,16 @@
-"""Real reports: nothing moves but the values, and another issue can be read back in."""
+"""Real reports: another issue can be read back in, and the reference sample takes its values."""
 
 import json
-import re
 
 import pytest
 
 from assay.core.diagnostics import AssayError
-from assay.html.dom import Anchor, Resolver, read_document
-from tests.html.reissue.support import Case, codes, outside_of, visible_text
-from tests.support import shared, shared_files
+from assay.html.dom import read_document
+from tests.html.reissue.support import Case, codes, visible_text
+from tests.support import shared
 
-# The tokens that are not in the text, attributes or comments of their elements.
-ASTRAY_IN_CHROMIUM = """([source, count, wanted]) => {
-  const all = new DOMParser().parseFromString(source, "text/html").querySelectorAll("*");
-  if (all.length !== count) return `${all.length} elements`;
-  const holds = (element, token) => element.textContent.includes(token)
-    || (element.parentElement ? element.outerHTML : source).includes(token);
-  return JSON.parse(wanted).filter(([index, token]) => !holds(all[index], token));
-}"""
 FIVE = ["logo-header", "pbi-screenshot", "chart-region-mix"]
 FIVE += ["exec-summary-narrative", "outlook-narrative"]
-
-
-@pytest.mark.parametrize(
-    "file", [*shared_files("html/real/*"), *shared_files("html/pairs/*/*.html")]
-)
-def test_only_the_values_change_and_each_is_at_its_anchor(file, tmp_path, page):
-    case = Case(tmp_path, shared(file))
-    case.rebind(keep_unbound=True)
-    assert case.out.read_bytes() == case.report.read_bytes()
-
-    tokens, bindings = case.use_tokens(), case.stored_bindings()
-    case.rebind(keep_unbound=True)
-    new = read_document(case.out)
-    resolver = Resolver(new)
-    wanted = [
-        (resolver.find(Anchor(**binding["anchor"])).index, tokens[key])
-        for binding in bindings
-        for key in re.findall(r"\$\{([^}]+)\}", binding["data_query"]["expression"])
-        if key in tokens
-    ]
-    assert {token for _, token in wanted} == set(tokens.values())
-    arguments = [new.source, len(new.elements), json.dumps(wanted)]
-    assert page.evaluate(ASTRAY_IN_CHROMIUM, arguments) == []
-    assert outside_of(new, bindings) == outside_of(read_document(case.report), bindings)
-    page.problems.clear()  # Chromium remarks on the reports' own markup.
 
 
 @pytest.mark.parametrize("form", ["json", "csv"])

@@ -50,7 +50,15 @@ def test_a_sheet_that_saves_percentages_as_fractions_is_read_so(tmp_path, new, e
 
 @pytest.mark.parametrize(
     ("old", "shown"),
-    [("April 8, 2025", "8-Apr-25"), ("0.50", "0,5"), ("4.2%", "0,0419999999999999")],
+    [
+        ("April 8, 2025", "8-Apr-25"),
+        ("0.50", "0,5"),
+        ("true", "TRUE"),
+        ("0:00:00", "00:00:00"),
+        ("30 April", "2026/04/30"),
+        ("5.9E+12", "5900000000000"),
+        ("4.2%", "0,0419999999999999"),
+    ],
 )
 def test_a_cell_that_only_the_spreadsheet_changed_is_unchanged(tmp_path, old, shown):
     assert through_sheet(tmp_path, old, shown, ";", shown) == old
@@ -61,6 +69,7 @@ def test_a_cell_that_only_the_spreadsheet_changed_is_unchanged(tmp_path, old, sh
     [
         ("$1,200.00", "1.234", None),
         ("5", "#REF!", None),
+        ("30 April", "2026/05/31", "2026/04/30"),
         ("4.2%", "0,1", "0,042"),
         ("5", "1,23E+11", None),
         ("April 8, 2025", "8-Jul-25", "8-Apr-25"),

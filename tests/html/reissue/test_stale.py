@@ -2,6 +2,7 @@
 
 import pytest
 
+from assay import AssayError
 from tests.html.reissue.support import Case, codes
 from tests.html.reports import table
 
@@ -52,6 +53,11 @@ def test_a_figure_that_changed_in_one_place_may_not_stay_in_another(tmp_path):
     case, _ = reissued(tmp_path, source, {"sales": 1300000, "staff": 42})
     assert [each.cause[:14] for each in case.verify().failures] == ["total is still"]
     assert case.verify(case.write_values("again.json", other_issue=case.out)).ok
+
+
+def test_a_character_that_no_page_can_show_is_refused(tmp_path):
+    with pytest.raises(AssayError, match=r"U\+0000.*bad-value"):
+        reissued(tmp_path, "<p>Staff: 41", {"staff": "4\0"})
 
 
 def test_a_name_with_digits_may_move_to_another_key(tmp_path):
