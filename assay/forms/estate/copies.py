@@ -52,7 +52,7 @@ def iter_families(routines: Sequence[Found]) -> Iterator[Family]:
         hashes = _hashes(same[0])
         rivals = sorted({number for key in hashes[:_KEYS] for number in by_key.get(key, ())})
         shares = {n: _shared(hashes, _hashes(families[n].same[0])) for n in rivals}
-        if shares and shares[best := max(shares, key=shares.__getitem__)] >= MIN_SHARED:
+        if shares and shares[(best := max(shares, key=shares.__getitem__))] >= MIN_SHARED:
             families[best].near.extend(same)
             continue
         for key in hashes[:_KEYS]:
