@@ -47,7 +47,7 @@ _WORDY_FUNCTIONS = words(
     " XMLELEMENT XMLFOREST XMLATTRIBUTES XMLPARSE XMLSERIALIZE XMLQUERY XMLCAST"
 )
 _CONNECTIVES = words(
-    ", : FROM USING CHAR_CS NCHAR_CS LEADING TRAILING BOTH DEFAULT ON CONVERSION ERROR PASSING IS"
+    ", FROM USING CHAR_CS NCHAR_CS LEADING TRAILING BOTH DEFAULT ON CONVERSION ERROR PASSING IS"
 )
 _AFTER_QUERY = words("UNION INTERSECT MINUS EXCEPT ORDER FOR")
 QUERY_STARTS = ("SELECT", "WITH")
@@ -280,6 +280,8 @@ class Expressions(Reader):
                 function.startswith("JSON") and self.take_any(("KEY", "VALUE"))
             ):
                 found.append(self._argument())
+                if function == "JSON_OBJECT":  # Only here is a colon not the start of a bind.
+                    self.take(":")
         return tuple(found)
 
     def sql(self) -> s.Sql:

@@ -86,6 +86,10 @@ class StatementReader(ExpressionReader):
             self.routine.bind_sets.append((target.name, target.line))
         elif isinstance(target, s.Call):
             self.read_all(argument.value for argument in target.arguments)
+        elif isinstance(target, s.Member):
+            self.read_all(argument.value for argument in target.arguments)
+            if not isinstance(target.base, s.Name):
+                self.hold(target.base, None)
         elif isinstance(found, Variable):
             if source is not None and len(source.text) < MAX_ORIGIN_CHARACTERS:
                 origin = one_line(source.text)
