@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Callable, NamedTuple, Optional
 
-from assay.forms.estate.records import Index, Mention, Outcome, Part, Reach
+from assay.forms.estate.records import DEPENDS, Index, Mention, Outcome, Part, Reach
 
 Shared = tuple[str, str]  # A routine of shared code: its source's path, and its key.
 
@@ -16,6 +16,24 @@ class Sighting(NamedTuple):
     mention: Mention
     reach: Optional[Reach]
     context: Index  # Of the form that `reach` comes from.
+
+
+def reached_without_forms(outcomes: Sequence[Outcome]) -> set[Shared]:
+    """Menu items and database triggers are entry points, whatever the forms do. So is a view."""
+    calls: dict[Shared, list[Shared]] = {}
+    pending: list[Shared] = []
+    for outcome in (each for each in outcomes if each.part.kind != "form"):
+        for routine in outcome.summary.routines if outcome.summary else ():
+            if routine.kind in ("menu_item", "trigger"):
+                pending.append((routine.locator.path, routine.key))
+        for call in (each for each in outcome.index().mentions if each.target_key and each.target):
+            caller, called = (call.locator.path, call.holder), (call.target, call.target_key)
+            (pending if call.action == DEPENDS else calls.setdefault(caller, [])).append(called)
+    reached = set()
+    for key in pending:
+        reached.add(key)
+        pending += calls.pop(key, ())
+    return reached
 
 
 def iter_sightings(

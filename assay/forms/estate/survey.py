@@ -23,7 +23,7 @@ from assay.forms.estate.copies import iter_families
 from assay.forms.estate.facts.columns import SHADOWED
 from assay.forms.estate.folders import ANSWERS_FORMAT
 from assay.forms.estate.records import DEPENDS, Mention, Outcome, Part, Routine
-from assay.forms.estate.sightings import Shared, Sighting, iter_sightings
+from assay.forms.estate.sightings import Shared, Sighting, iter_sightings, reached_without_forms
 from assay.forms.estate.tables import Tables
 from assay.forms.evidence import Locator
 
@@ -37,6 +37,7 @@ def survey(outcomes: Sequence[Outcome]) -> tuple[Answers, Tables]:
             tables.add(sighting)
         else:
             found.add(sighting)
+    reached |= reached_without_forms(outcomes)
     routines = [(o.part, each) for o in outcomes if o.summary for each in o.summary.routines]
     answers = Answers(
         format=ANSWERS_FORMAT,
@@ -61,7 +62,9 @@ def _crosses_modules(mention: Mention) -> bool:
         return False
     if mention.kind == "routine":
         return bool(mention.target) or mention.note == "unresolved"
-    return mention.kind in ("table", "column", "global", "module")
+    if mention.kind == "global":
+        return mention.action != "name"
+    return mention.kind in ("table", "column", "module")
 
 
 class _Gathered:
@@ -183,9 +186,6 @@ def _entry(part: Part, routine: Routine) -> RoutineEntry:
 
 
 def _is_unreached(part: Part, routine: Routine, reached: set[Shared]) -> bool:
-    """A menu item and a database trigger are entry points, whatever the forms do."""
-    if routine.kind == "menu_item" or (part.kind, routine.kind) == ("database", "trigger"):
-        return False
     source = part.path if part.kind == "form" else routine.locator.path
     return routine.lines > 0 and (source, routine.key) not in reached
 

@@ -77,6 +77,16 @@ def test_library_use_and_what_no_entry_point_reaches(tmp_path):
     assert "no supplied entry point reaches" in page and "dead" not in page
 
 
+def test_what_a_menu_or_a_database_trigger_calls_is_reached_without_any_form(tmp_path):
+    menu = '<Menu Name="M"><MenuItem Name="GO" MenuItemCode="leave;"/></Menu>'
+    menu += unit("LEAVE", "PROCEDURE leave IS BEGIN EXIT_FORM; END;")
+    bodies = {"first_step": "second_step", "second_step": "NULL", "spare": "NULL"}
+    script = "".join(f"CREATE PROCEDURE {n} IS BEGIN {b}; END;\n/\n" for n, b in bodies.items())
+    files = {**forms(A=""), "main_mmb.xml": form(menu, "MAIN", element="MenuModule")}
+    files["s.sql"] = script + "CREATE TRIGGER g BEFORE DELETE ON t BEGIN first_step; END;"
+    assert [each["name"] for each in answers_of(tmp_path, files)["unreached"]] == ["SPARE"]
+
+
 def test_a_global_is_followed_through_a_library(tmp_path):
     files = forms(A=attach("lib") + trigger("keep;"), B=trigger("MESSAGE(:GLOBAL.who);"))
     files["lib.pld"] = "PROCEDURE keep IS BEGIN COPY(USER, 'global.who'); END;"

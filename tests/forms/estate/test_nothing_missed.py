@@ -45,7 +45,11 @@ node := FIND_ITEM('e.tree');
 :GLOBAL.q := 'AND parked = :e.bound';
 SELECT tips,
   next_id.NEXTVAL INTO a, b
-  FROM emp;"""
+  FROM emp;
+d := TO_DATE(:e.typed, 'YYYY');
+d := TRIM(LEADING '0' FROM :e.typed);
+d := JSON_OBJECT('k' : :e.typed);
+rows_of(:e.typed).total := 1;"""
 TYPES = """DECLARE
   n rate.band%TYPE;
   r rate%ROWTYPE;
@@ -86,6 +90,7 @@ def estate(tmp_path_factory):
         ("e.shown", ["BLOCKS name 2"]),
         ("e.tree", ["BLOCKS name 3"]),
         ("e.bound", ["BLOCKS read 4", "BLOCKS may use 4"]),
+        ("e.typed", [f"BLOCKS read {line}" for line in (8, 9, 10, 11)]),
         ("e.picked", ["BLOCKS set 0"]),
         ("bar.save", ["SHARED name 1"]),
         ("dept.floor", ["SHARED type 1"]),

@@ -64,12 +64,12 @@ def _iter_passed(reading: Reading, items: Items) -> Iterator[tuple[str, str, Loc
 
 def _iter_quoted(reading: Reading, items: Items) -> Iterator[tuple[str, str, Locator, str]]:
     """Shared code knows no form's items, so there any BLOCK.ITEM may be one."""
-    for text, line in _iter_strings(reading):
-        if "." not in text:
-            continue
+    keys = reading.tokens.keys
+    for text, index in (each for each in _iter_strings(reading) if "." in each[0]):
+        line, is_whole = reading.tokens.line(index), "||" not in (keys[index - 1], keys[index + 1])
         is_shared = reading.unit.origin in ("library", "menu")
         is_variable = is_shared or text.startswith(("GLOBAL.", "PARAMETER."))
-        if items.meant_by(text) or (is_variable and _QUALIFIED.fullmatch(text)):
+        if items.meant_by(text) or (is_variable and is_whole and _QUALIFIED.fullmatch(text)):
             yield text, "name", reading.at(line), "in a string"
         for bind in _BIND.finditer(text) if reading.unit.origin != "database" else ():
             at = reading.at(line + text.count("\n", 0, bind.start()))
@@ -92,13 +92,14 @@ def iter_unread(reading: Reading) -> Iterator[Mention]:
         yield mention_at("text", each.text.upper(), UNREAD, each.locator, note)
     read = [each for each in unit.dynamic_sql if each.reads or each.writes] + clauses
     run = "\0".join(each.text for each in read).upper()
-    for text, line in _iter_strings(reading):
+    for text, index in _iter_strings(reading):
         if _LIKE_SQL.match(text) and text.strip() not in run:
-            yield mention_at("text", text, UNREAD, reading.at(line), "a string that is like SQL")
+            at = reading.at(tokens.line(index))
+            yield mention_at("text", text, UNREAD, at, "a string that is like SQL")
 
 
 def _iter_strings(reading: Reading) -> Iterator[tuple[str, int]]:
-    tokens = reading.tokens
-    for index, key in enumerate(tokens.keys):
+    """What each holds, in upper case, and its place among the tokens."""
+    for index, key in enumerate(reading.tokens.keys):
         if key[-1:] == "'" and is_string(key):
-            yield string_value(key), tokens.line(index)
+            yield string_value(key), index
