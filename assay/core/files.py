@@ -74,3 +74,10 @@ def relative_path(path: StrPath, start: StrPath = os.curdir) -> str:
     except ValueError:  # On Windows, another drive.
         relative = os.path.abspath(path)
     return relative.replace(os.sep, "/")
+
+
+def path_text(path: str) -> str:
+    """`path` for a record. An archive from Windows can leave names in another encoding."""
+    if any("\ud800" <= letter <= "\udfff" for letter in path):
+        return "/".join(decode(os.fsencode(name)).text for name in path.split("/"))
+    return path

@@ -11,6 +11,7 @@ from hashlib import sha256
 
 from assay.core.diagnostics import AssayError, Diagnostic, StrPath, Warn, error, ignore
 from assay.core.files import MB, read_text
+from assay.core.jsontext import decoding_json
 from assay.html.schema import first_violation
 from assay.html.structure import Structure
 
@@ -31,11 +32,9 @@ def file_header(structure: Structure) -> dict[str, str]:
 def read_decisions(path: StrPath, structure: Structure, warn: Warn = ignore) -> dict[int, str]:
     """The chosen classes, by `Element.index`. Every node that the file names must be there."""
     file, report = os.fspath(path), structure.document.file
-    try:
-        stored = json.loads(read_text(path, MAX_DECISIONS_BYTES, warn))
-    except (ValueError, RecursionError) as failure:
-        line = getattr(failure, "lineno", 0)
-        raise error(file, "bad-decisions", "this is not JSON", _REMEDY, line=line) from failure
+    text = read_text(path, MAX_DECISIONS_BYTES, warn)
+    with decoding_json(file, "bad-decisions", _REMEDY):
+        stored = json.loads(text)
     if problem := first_violation(stored, "decisions"):
         raise error(file, "bad-decisions", f"this is not a decisions file: {problem}", _REMEDY)
     indexes = {name: index for index, name in enumerate(structure.node_ids)}

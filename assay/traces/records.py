@@ -6,6 +6,8 @@ from typing import Literal, Optional
 
 import msgspec
 
+from assay.core.wording import counted
+
 FORMAT_VERSION = 1
 
 Outcome = Literal["passed", "failed", "skipped", "unknown"]
@@ -145,7 +147,3 @@ class Summary(msgspec.Struct):
             f"{counted(self.calls, 'call')}, {self.matched} matched, {self.recovered} recovered, "
             f"{self.skipped} skipped, {counted(self.loose_conditions, 'condition')} outside a call"
         )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from assay.core.diagnostics import AssayError
-from assay.core.files import iter_files, read_bytes, read_text, relative_path
+from assay.core.files import iter_files, path_text, read_bytes, read_text, relative_path
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes and symbolic links")
 
@@ -46,3 +46,8 @@ def test_a_pipe_and_a_loop_of_links_are_reported_and_never_entered(tmp_path):
     assert codes(warnings) == ["symlink-loop", "not-a-file", "symlink-loop"]
     with pytest.raises(AssayError, match="not-a-file"):
         read_bytes(tmp_path / "pipe", limit=10)
+
+
+@posix_only
+def test_each_name_in_a_path_is_decoded_by_itself():
+    assert path_text(os.fsdecode(b"caf\xe9/\xc3\xa9t\xc3\xa9.log")) == "café/été.log"

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from assay.core.diagnostics import printable
+from assay.core.wording import counted
 from assay.forms.estate.records import Use
-from assay.forms.package.markdown import counted
 
 if TYPE_CHECKING:
     from assay.forms.estate.build import EstateResult

@@ -195,9 +195,5 @@ def capitalized(value: object) -> Markdown:
     return Markdown(piece[:1].upper() + piece[1:])
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _longest_backticks(source: str) -> int:
     return max(map(len, _BACKTICKS.findall(source)), default=0) if "`" in source else 0

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sized
 
+from assay.core.wording import counted
 from assay.forms.evidence import Rule
 from assay.forms.package.gaps import wanted_sources
-from assay.forms.package.markdown import counted
 from assay.forms.package.publish import Package
 from assay.forms.package.records import grouped
 

@@ -9,6 +9,7 @@ from typing import Any, Callable
 
 from assay.core.diagnostics import StrPath, Warn, error
 from assay.core.files import MB, read_text
+from assay.core.jsontext import decoding_json
 
 MAX_FILE_BYTES = 256 * MB  # Of a manifest, its layout, or values as JSON or CSV.
 
@@ -22,15 +23,9 @@ def read_json(path: StrPath, code: str, warn: Warn, number: Callable[[str], obje
             raise error(file, "repeated-key", f"{key} is given twice", "remove one")
         return found
 
-    try:
-        text = read_text(path, MAX_FILE_BYTES, warn)
+    text = read_text(path, MAX_FILE_BYTES, warn)
+    with decoding_json(file, code, "check its commas and quotes"):
         return json.loads(text, parse_float=number, object_pairs_hook=unique)
-    except (ValueError, ArithmeticError, RecursionError) as failure:
-        cause = (
-            f"this is not JSON ({getattr(failure, 'msg', 'a number or a nesting is too large')})"
-        )
-        line = getattr(failure, "lineno", 0)
-        raise error(file, code, cause, "check its commas and quotes", line=line) from failure
 
 
 def json_text(data: object, indent: int | None = 2) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, Union
 
 from assay.core.diagnostics import AssayError, error
+from assay.core.jsontext import decoding_json
 from assay.core.text import decode
 
 PayloadSource = Union[Mapping[str, object], str, bytes]
@@ -76,14 +77,8 @@ def _has_nodes(text: str, reply: re.Match[str], file: str) -> bool:
 
 def _parsed(text: str, start: int, file: str, whole: bool = False) -> object:
     remedy = "give the JSON of a use_theories task, or the server's FINISHED reply"
-    try:
+    with decoding_json(file, "bad-json", remedy):
         return json.loads(text) if whole else json.JSONDecoder().raw_decode(text, start)[0]
-    except json.JSONDecodeError as failure:
-        cause = f"the JSON cannot be read ({failure.msg})"
-        raise error(file, "bad-json", cause, remedy, line=failure.lineno) from failure
-    except (RecursionError, ValueError) as failure:
-        cause = "the JSON is nested too deeply, or holds an enormous number"
-        raise error(file, "bad-json", cause, remedy) from failure
 
 
 def _from_json(value: Mapping[str, object], file: str) -> Payload:

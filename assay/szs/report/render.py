@@ -15,6 +15,7 @@ from assay.core.output import refuse_overwrite, write_output
 from assay.core.page import asset, page, script_json
 from assay.core.spreadsheet import csv_text
 from assay.core.templates import environment
+from assay.core.wording import counted
 from assay.szs.clashes import Clash
 from assay.szs.classify import stored_path
 from assay.szs.records import RunRecord, iter_records
@@ -87,6 +88,7 @@ def _page(comparison: Comparison, sources: list[str]) -> str:
     runs = [run for row in rows for run in row.cells.values()]
     shown = [name for name in OUTCOMES if any(score.outcomes[name] for score in scores)]
     body = environment(_PACKAGE).get_template("report.html").render(
+        counted=counted,
         sources=sources,
         problems=len(rows),
         runs=len(runs),

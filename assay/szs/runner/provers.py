@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from assay.core.diagnostics import AssayError, StrPath, Warn, error
 from assay.core.files import MB, read_text
+from assay.core.jsontext import decoding_json
 
 TPTP_LANGUAGES = ("cnf", "fof", "tff", "thf")  # Each can say more than the one before.
 SMT_LIB = "smt2"
@@ -120,11 +121,9 @@ def known_provers(config: StrPath | None, warn: Warn) -> dict[str, Prover]:
 
 
 def _entries(path: str, warn: Warn) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    try:
-        entries = json.loads(read_text(path, MAX_CONFIG, warn))
-    except (ValueError, RecursionError) as failure:
-        cause = f"the JSON cannot be read ({getattr(failure, 'msg', 'it is nested too deeply')})"
-        raise _bad_config(path, cause, getattr(failure, "lineno", 0)) from failure
+    text = read_text(path, MAX_CONFIG, warn)
+    with decoding_json(path, "bad-config", f"follow {_CONFIG_EXAMPLE}"):
+        entries = json.loads(text)
     if not isinstance(entries, dict) or not all(isinstance(e, dict) for e in entries.values()):
         raise _bad_config(path, "it is not an object with an object for each prover")
     yield from entries.items()
@@ -159,5 +158,5 @@ def _is_argument(word: object) -> bool:
     return isinstance(word, str) and "\0" not in word
 
 
-def _bad_config(path: str, cause: str, line: int = 0) -> AssayError:
-    return error(path, "bad-config", cause, f"follow {_CONFIG_EXAMPLE}", line=line)
+def _bad_config(path: str, cause: str) -> AssayError:
+    return error(path, "bad-config", cause, f"follow {_CONFIG_EXAMPLE}")

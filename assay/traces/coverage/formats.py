@@ -9,10 +9,10 @@ import msgspec
 from assay.core.diagnostics import printable
 from assay.core.page import asset, page, script_json
 from assay.core.templates import environment
+from assay.core.wording import counted
 from assay.traces.chains.walk import RULES
 from assay.traces.coverage.records import ChainCoverage, Coverage, FunctionCoverage, Totals, Witness
 from assay.traces.coverage.words import HOWS, RETURN_TYPE, STATUSES, returned
-from assay.traces.records import counted
 
 _PACKAGE = "assay.traces.coverage"
 _WITNESSES_SHOWN = 3  # For each chain, in text.

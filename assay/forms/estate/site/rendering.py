@@ -9,9 +9,9 @@ from urllib.parse import quote
 import jinja2
 
 from assay.core.templates import environment
+from assay.core.wording import counted
 from assay.forms.estate import links
 from assay.forms.estate.site.graph import shorten
-from assay.forms.package.markdown import counted
 
 
 def render(template: str, **context: object) -> str:

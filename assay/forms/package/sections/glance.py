@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
+from assay.core.wording import counted
 from assay.forms.evidence import Block, TableUse
 from assay.forms.package import markdown as md
 from assay.forms.package.gaps import wanted_sources
@@ -148,17 +149,17 @@ def _size(view: View) -> Markdown:
     module = view.module
     return md.fill(
         "It has {}, {} ({} on a canvas), {} and {}.",
-        md.counted(len(module.blocks), "block"),
-        md.counted(len(module.items), "item"),
+        counted(len(module.blocks), "block"),
+        counted(len(module.items), "item"),
         sum(item.region_kind not in _UNSEEN for item in module.items),
-        md.counted(len(module.triggers), "trigger"),
-        md.counted(len(module.program_units), "program unit"),
+        counted(len(module.triggers), "trigger"),
+        counted(len(module.program_units), "program unit"),
     )
 
 
 def _rules(view: View) -> Markdown:
     kinds = grouped(view.rules.values(), lambda rule: str(rule.kind))
-    counts = [md.counted(len(kinds[k]), *nouns) for k, nouns in _RULE_NOUNS.items() if k in kinds]
+    counts = [counted(len(kinds[k]), *nouns) for k, nouns in _RULE_NOUNS.items() if k in kinds]
     if not counts:
         return md.NOTHING
     reached = (rule for rule in kinds.get("rejection", []) if rule.applies_during)

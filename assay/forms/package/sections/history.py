@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from assay.core.wording import counted
 from assay.forms.evidence import Change
 from assay.forms.merge.records import RunRecord
 from assay.forms.package import markdown as md
@@ -46,7 +47,7 @@ def runs(view: View) -> Markdown:
     history, review = view.state.history.runs, view.state.review
     table = md.table(headings, list(map(_run, history, [None, *history])))
     touched = grouped(review.changes, lambda change: change.subject_kind)
-    counts = [md.counted(len(group), f"{kind} change") for kind, group in touched.items()]
+    counts = [counted(len(group), f"{kind} change") for kind, group in touched.items()]
     if not counts:
         return table
     listed = view.link(counts, OPERATIONS, "changes")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from assay.core.wording import counted
 from assay.forms.evidence import Gap
 from assay.forms.package import markdown as md
 from assay.forms.package.gaps import wanted_sources
@@ -29,7 +30,7 @@ GAP_NOUNS = {
 
 def tally(gaps: Sequence[Gap]) -> list[str]:
     kinds = grouped(gaps, lambda gap: str(gap.gap_kind))
-    return [md.counted(len(kinds[k]), *nouns) for k, nouns in GAP_NOUNS.items() if k in kinds]
+    return [counted(len(kinds[k]), *nouns) for k, nouns in GAP_NOUNS.items() if k in kinds]
 
 
 def questions(view: View) -> Markdown:

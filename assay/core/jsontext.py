@@ -1,0 +1,22 @@
+"""What we say of JSON that Python's decoder refuses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from json import JSONDecodeError
+
+from assay.core.diagnostics import StrPath, error
+
+
+@contextmanager
+def decoding_json(file: StrPath, code: str, remedy: str) -> Iterator[None]:
+    """Around a call of the decoder: each of its ways to fail becomes a diagnostic with `code`."""
+    try:
+        yield
+    except JSONDecodeError as failure:
+        cause = f"the JSON cannot be read ({failure.msg})"
+        raise error(file, code, cause, remedy, line=failure.lineno) from failure
+    except (ValueError, ArithmeticError, RecursionError) as failure:
+        cause = "the JSON is nested too deeply, or holds an enormous number"
+        raise error(file, code, cause, remedy) from failure
