@@ -13,9 +13,8 @@ from typing import Callable
 from msgspec.structs import replace
 
 from assay.core.diagnostics import StrPath, Warn, error, from_os_error
-from assay.core.files import MB, iter_files, relative_path
+from assay.core.files import MB, iter_files, path_text, relative_path
 from assay.core.output import SCRATCH_SUFFIX
-from assay.core.text import decode
 from assay.forms.sources.files import SourceFile
 from assay.forms.sources.names import looks_like_copy, stem_of
 from assay.forms.sources.recognition import HEAD_BYTES, is_our_output, recognise
@@ -77,14 +76,9 @@ def _common_folder(inputs: Sequence[StrPath]) -> str:
         raise error("assay", "no-common-folder", cause, "give inputs on one drive") from failure
 
 
-def _is_unicode(path: str) -> bool:
-    return path.isascii() or not any("\ud800" <= letter <= "\udfff" for letter in path)
-
-
 def _describe(path: str, relative: str) -> SourceFile | None:
-    # An archive from Windows can leave names that are not in the system's encoding.
-    raw_path = b"" if _is_unicode(relative) else os.fsencode(relative)
-    stored = decode(raw_path).text if raw_path else relative
+    stored = path_text(relative)
+    raw_path = b"" if stored == relative else os.fsencode(relative)
     head, size, sha256, problem = b"", 0, "", None
     try:
         with open(path, "rb") as file:

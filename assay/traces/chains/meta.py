@@ -13,7 +13,7 @@ from typing import NamedTuple, Optional, Union
 import msgspec
 
 from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, from_os_error
-from assay.core.files import MB, iter_files, read_text, relative_path
+from assay.core.files import MB, iter_files, path_text, read_text, relative_path
 from assay.traces.log.sites import NO_FUNCTION, Cond, Step
 
 MAX_META_BYTES = 256 * MB  # Of one file.
@@ -147,7 +147,8 @@ def load_meta(root: StrPath, warn: Warn, start: str = os.curdir) -> Meta:
                 raise error(folder, *problem[2:])
             warn(problem)
             continue
-        for function in _load_folder(folder, paths, relative_path(paths["chains"], start), warn):
+        source = path_text(relative_path(paths["chains"], start))
+        for function in _load_folder(folder, paths, source, warn):
             meta.add(function)
     if not meta.functions:
         raise error(root, "no-meta", "its meta files hold no function", _REMEDY)

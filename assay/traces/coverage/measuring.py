@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from assay.core.diagnostics import Diagnostic, StrPath, Warn, ignore
-from assay.core.files import relative_path
+from assay.core.files import path_text, relative_path
 from assay.core.progress import Advance
 from assay.traces.chains.meta import load_meta
 from assay.traces.chains.stale import check_meta
@@ -32,7 +32,7 @@ def measure_coverage(
     warnings: list[str] = []
 
     def note(diagnostic: Diagnostic) -> None:
-        warnings.append(str(diagnostic._replace(file=relative_path(diagnostic.file))))
+        warnings.append(path_text(str(diagnostic._replace(file=relative_path(diagnostic.file)))))
         warn(diagnostic)
 
     paths, static = log_paths(logs, note), load_meta(meta, note)
@@ -52,7 +52,7 @@ def measure_coverage(
     return Coverage(
         FORMAT_VERSION,
         names,
-        relative_path(meta),
+        path_text(relative_path(meta)),
         tally.summary,
         totals(chain for function in functions for chain in function.chains),
         report.files(functions),

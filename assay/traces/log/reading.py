@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Callable, Generic, Union
 
 from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, from_os_error
-from assay.core.files import relative_path
+from assay.core.files import path_text, relative_path
 from assay.core.streams import STDIN
 from assay.traces.log.problems import Problems
 from assay.traces.log.runs import Runs
@@ -24,7 +24,7 @@ class LogReader(Generic[Reading]):
     def __init__(
         self, log: str, consumer: Consumer[Reading], memory: Memory, escaped: bool, warn: Warn
     ) -> None:
-        self.name = log if log == STDIN else relative_path(log)
+        self.name = log if log == STDIN else path_text(relative_path(log))
         self.problems = Problems(log, warn)
         self.windows = Windows(consumer, self.problems, Runs(self.problems))
         self.scanner = Scanner(self.windows, memory, escaped)
