@@ -50,10 +50,6 @@ def table_page(name: str) -> str:
     return f"tables/{file_name(name)}.html"
 
 
-def column_link(table: str, column: str) -> str:
-    return f"{table_page(table)}#{anchor('column', column)}"
-
-
 def global_link(name: str) -> str:
     return f"answers/globals.html#{anchor('o', name)}"
 
