@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from assay.html.reissue.filling import Filling
 from assay.html.reissue.naming import shortened
-from assay.html.reissue.plan import LOOKS, PERIOD, Slot, keyed_columns, slots, text_of
+from assay.html.reissue.plan import LOOKS, PERIOD, keyed_columns, slots, text_of
 from assay.html.reissue.staleness import OldFigures, is_figure
 from assay.html.structure import wording
 
 
 class Carried(NamedTuple):
-    slot: Slot
+    node: str
+    key: str
     code: str
     cause: str
 
@@ -32,16 +33,23 @@ def carried_over(filling: Filling, old: OldFigures) -> Iterator[Carried]:
     for filled in filling.fields:
         if filled.waiting or filled.faulty or filled.field.attribute in LOOKS:
             continue
-        olds = {slot.key: slot.text for slot in slots(filled.field.wanted)}
+        field, text = filled.field, text_of(filled.parts)
+        untouched = not filled.settled and text == text_of(field.parts)
+        if field.wording and untouched and is_new_period and wording.is_claim(text):
+            cause = f"{field.wording} is still {shortened(text)!r}, in a new period"
+            yield Carried(field.node, field.wording, "stale-prose", cause)
+        olds = {slot.key: slot.text for slot in slots(field.wanted)}
         for slot in slots(filled.parts):
             if slot.text != olds.get(slot.key) or slot.key in filling.kept or slot.key == PERIOD:
                 continue
             still = f"{slot.key} is still {shortened(slot.text)!r}"
             if is_figure(slot.text):
                 if hit := old.left_over(slot.text):
-                    yield Carried(slot, "old-figure", f"{still}, as {hit.origin.key} was")
+                    yield Carried(
+                        slot.node, slot.key, "old-figure", f"{still}, as {hit.origin.key} was"
+                    )
             elif is_new_period and wording.is_claim(slot.text):
-                yield Carried(slot, "stale-prose", f"{still}, in a new period")
+                yield Carried(slot.node, slot.key, "stale-prose", f"{still}, in a new period")
 
 
 def _changes(filling: Filling) -> Iterator[tuple[str, list[str], list[str]]]:

@@ -28,8 +28,8 @@ class OldFigureSearch:
         self._old = old_figures(audit.filling)
 
     def run(self) -> None:
-        for slot, code, cause in carried_over(self._audit.filling, self._old):
-            element = self._audit.issue.template.elements[slot.node]
+        for node, _, code, cause in carried_over(self._audit.filling, self._old):
+            element = self._audit.issue.template.elements[node]
             self._audit.in_template(element, code, cause, "enter this period's, or mark it keep")
         for element, text, supplied in self._audit.passages:
             self._search(element, "it", text, IN_TEXT, supplied)

@@ -51,7 +51,7 @@ def harvest(issue: Issue, folder: str, warn: Warn) -> Harvest:
     found = _Harvester(issue, folder, warn).run()
     filling = Filling(issue.template.plan, found.values)
     for each in carried_over(filling, old_figures(filling)):
-        found.values.bindings[each.slot.key] = Word.KEEP
+        found.values.bindings[each.key] = Word.KEEP
     return found
 
 

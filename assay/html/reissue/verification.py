@@ -49,8 +49,9 @@ def verify_issue(
         cause = f"{shortened(text)!r} has the shape of data, and no binding"
         audit.in_report(element, "unbound-figure", cause, "bind the template again, or remove it")
     OldFigureSearch(audit).run()
+    undecided = set(map(issue.element, filling.doubts))  # These are named already.
     for element in report.elements:
-        if FLAG in element.attrs:
+        if FLAG in element.attrs and element not in undecided:
             cause = "it is flagged as needing review"
             audit.in_report(element, "needs-review", cause, "decide it, and rebind")
         for address in _side_files(element):

@@ -37,15 +37,22 @@ def test_a_short_claim_needs_a_decision_even_if_it_held_for_two_periods(tmp_path
     case, _ = reissued(
         tmp_path, f"<p>Staff: 41</p>{claim}", {"staff": 40}, compare=f"<p>Staff: 9</p>{claim}"
     )
-    assert set(codes(case.verify().failures)) == {"needs-review"}
-
-
-def test_a_claim_in_an_attribute_fails_in_a_new_period(tmp_path):
-    source = "<h1>Q1 2025</h1><p title='Returns fell'>Returns</p>"
-    case, _ = reissued(tmp_path, source, {"period_label": "Q2 2025"})
-    assert codes(case.verify().failures) == ["stale-prose"]
-    case.bindings["title"] = {"keep": True}
+    assert codes(case.verify().failures) == ["needs-review"]
+    case.bindings.update({key: {"keep": True} for key in case.bindings.keys() - {"staff"}})
+    assert codes(case.verify().failures) == ["needs-review"]  # The flag is still in the report.
+    case.rebind()
     assert case.verify() == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("claim", "key"),
+    [("<p title='Returns fell'>Returns", "title"), ("<p>Sales rose 4% in the north.", "wording")],
+)
+def test_a_claim_that_was_overlooked_fails_in_a_new_period(tmp_path, claim, key):
+    case, _ = reissued(tmp_path, f"<h1>Q1 2025</h1>{claim}", {"period_label": "Q2 2025"})
+    assert codes(case.verify().failures) == ["stale-prose"]
+    case.bindings[key] = {"keep": True}
+    assert case.verify().ok
 
 
 def test_a_figure_that_changed_in_one_place_may_not_stay_in_another(tmp_path):
