@@ -56,6 +56,10 @@ def endless_line(path):
         file.truncate(2048 * MB)  # The rest is a hole, which takes no disk.
 
 
+def pipe(path):
+    os.mkfifo(path)
+
+
 def link_loop(path):
     path.symlink_to(path.name)
 
@@ -71,7 +75,7 @@ def link_loop(path):
         (link_loop, EXTRACT, "symlink-loop"),
         (nested_html, INFER, "graph-too-large"),
         (endless_line, INFER, "too-large"),
-        (os.mkfifo, INFER, "not-a-file"),
+        (pipe, INFER, "not-a-file"),
         (gzip_bomb, CLASSIFY, "gzip-bomb"),
         (endless_line, CLASSIFY, "line-too-long"),
         (nested_json, ["szs", "isabelle", "in"], "bad-json"),

@@ -46,10 +46,12 @@ def error(file: StrPath, code: str, cause: str, remedy: str, *, line: int = 0) -
     return AssayError(Diagnostic(os.fspath(file), line, code, cause, remedy))
 
 
+# Windows also denies a file that is open elsewhere, such as a CSV in a spreadsheet.
+_DENIED = f"{'close it in other programs, or ' if os.name == 'nt' else ''}check its permissions"
 _OS_PROBLEMS = {
     errno.ENOENT: ("not-found", "no such file or folder", "check the path"),
-    errno.EACCES: ("permission-denied", "permission denied", "check its permissions"),
-    errno.EPERM: ("permission-denied", "permission denied", "check its permissions"),
+    errno.EACCES: ("permission-denied", "permission denied", _DENIED),
+    errno.EPERM: ("permission-denied", "permission denied", _DENIED),
     errno.EROFS: ("permission-denied", "the file system is read-only", "write somewhere else"),
     errno.EISDIR: ("not-a-file", "this is a folder", "name a file"),
     errno.ENOTDIR: ("not-a-folder", "a file stands where a folder is needed", "check the path"),

@@ -10,6 +10,8 @@ from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, from_os_err
 from assay.core.text import assumed_encoding, decode, unix_newlines
 
 MB = 1024 * 1024
+# What Finder and Explorer leave in a folder, besides the `._NAME` files of a Mac's archives.
+_LITTER = {".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini"}
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
@@ -40,13 +42,13 @@ def iter_files(root: StrPath, warn: Warn = ignore) -> Iterator[str]:
     """The regular files below `root` in name order, or `root` itself if it is not a folder.
 
     Links are followed, and each folder is entered once. Hidden folders such as `.git` are passed
-    over. Whatever else cannot be listed is warned of.
+    over, as is a file manager's litter. Whatever else cannot be listed is warned of.
     """
     root = os.fspath(root)
     if not os.path.isdir(root):
         yield root
         return
-    entered: set[tuple[int, int]] = set()
+    entered: set[object] = set()
     pending = [root]
     while pending:
         path = pending.pop()
@@ -57,14 +59,23 @@ def iter_files(root: StrPath, warn: Warn = ignore) -> Iterator[str]:
             elif not stat.S_ISDIR(status.st_mode):
                 cause = "this is a pipe, socket or device, so it was not read"
                 warn(Diagnostic(path, 0, "not-a-file", cause, "move it out of the folder"))
-            elif (status.st_dev, status.st_ino) in entered:
+            elif identity(path) in entered:
                 cause = "this leads to a folder that was already read"
                 warn(Diagnostic(path, 0, "symlink-loop", cause, "remove the link"))
             elif path == root or not os.path.basename(path).startswith("."):
-                entered.add((status.st_dev, status.st_ino))
-                pending += [os.path.join(path, n) for n in sorted(os.listdir(path), reverse=True)]
+                entered.add(identity(path))
+                names = sorted(set(os.listdir(path)) - _LITTER, reverse=True)
+                pending += [os.path.join(path, name) for name in names if not name.startswith("._")]
         except OSError as failure:
             warn(from_os_error(failure, path).diagnostics[0])
+
+
+def identity(path: StrPath) -> object:
+    """Equal for all the names of one file. Some drives on Windows give every file the number 0."""
+    status = os.stat(path)
+    if status.st_ino:
+        return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
 
 
 def relative_path(path: StrPath, start: StrPath = os.curdir) -> str:

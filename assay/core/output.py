@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
 from assay.core.diagnostics import StrPath, error, from_os_error
+from assay.core.files import identity
 
 STDOUT = "-"
 SCRATCH_SUFFIX = ".assay-tmp"
@@ -20,7 +21,7 @@ def refuse_overwrite(output: StrPath, inputs: Iterable[StrPath]) -> None:
     if os.fspath(output) == STDOUT or not os.path.isfile(output):
         return
     for path in inputs:
-        if os.path.exists(path) and os.path.samefile(path, output):
+        if os.path.exists(path) and identity(path) == identity(output):
             cause = f"the output would replace the input {os.fspath(path)}"
             raise error(output, "output-is-input", cause, "choose another output path")
 
@@ -79,8 +80,9 @@ def _replacing(target: str) -> Iterator[BinaryIO]:
         os.makedirs(folder, exist_ok=True)
         with open(scratch, "xb") as file:
             yield file
-        with suppress(FileNotFoundError):
-            os.chmod(scratch, stat.S_IMODE(os.stat(target).st_mode))
+        if os.name == "posix":  # Windows could not remove a scratch file that is read-only.
+            with suppress(FileNotFoundError):
+                os.chmod(scratch, stat.S_IMODE(os.stat(target).st_mode))
         os.replace(scratch, target)
     except BaseException:
         with suppress(OSError):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+_MAX_WINDOWS_WORKERS = 61  # There, Python refuses a larger pool.
 
 
 def default_jobs() -> int:
@@ -33,6 +36,8 @@ def process_pool(jobs: int) -> Iterator[Executor | None]:
         return
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
+    if sys.platform == "win32":
+        jobs = min(jobs, _MAX_WINDOWS_WORKERS)
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     try:
         yield pool

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from assay.core.diagnostics import AssayError
-from assay.core.files import iter_files, path_text, read_bytes, read_text, relative_path
+from assay.core.files import identity, iter_files, path_text, read_bytes, read_text, relative_path
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes and symbolic links")
 
@@ -51,3 +51,22 @@ def test_a_pipe_and_a_loop_of_links_are_reported_and_never_entered(tmp_path):
 @posix_only
 def test_each_name_in_a_path_is_decoded_by_itself():
     assert path_text(os.fsdecode(b"caf\xe9/\xc3\xa9t\xc3\xa9.log")) == "café/été.log"
+
+
+def test_a_file_managers_litter_is_passed_over(tmp_path):
+    (tmp_path / "__MACOSX").mkdir()
+    for name in ("a.sql", "._a.sql", ".DS_Store", "Thumbs.db", "__MACOSX/b.sql"):
+        (tmp_path / name).touch()
+    assert list(iter_files(tmp_path)) == [str(tmp_path / "a.sql")]
+
+
+def test_files_are_told_apart_on_a_drive_that_numbers_none(tmp_path, monkeypatch):
+    def unnumbered(path, real=os.stat, **options):
+        mode, _, *rest = real(path, **options)
+        return os.stat_result((mode, 0, *rest))
+
+    (tmp_path / "below").mkdir()
+    (tmp_path / "below" / "a").touch()
+    monkeypatch.setattr(os, "stat", unnumbered)
+    assert list(iter_files(tmp_path)) == [str(tmp_path / "below" / "a")]
+    assert identity(tmp_path / "below" / "..") == identity(tmp_path)

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from assay.core.diagnostics import Diagnostic, error
-from assay.core.files import MB, read_text
+from assay.core.files import MB, identity, read_text
 from assay.szs.ontology import Status
 
 MAX_PROBLEM = 512 * MB  # With its includes.
@@ -92,7 +92,7 @@ class Expansion:
         status = os.stat(path)
         self._size += status.st_size
         self._includes += 1
-        if len(chain) > MAX_INCLUDE_DEPTH or any(os.path.samefile(path, each) for each in chain):
+        if len(chain) > MAX_INCLUDE_DEPTH or identity(path) in map(identity, chain):
             cause = f"{path} includes itself, or lies over {MAX_INCLUDE_DEPTH} includes deep"
             raise error(chain[0], "include-loop", cause, "remove an include")
         if self._size > MAX_PROBLEM or self._includes > MAX_INCLUDES:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Callable, Generic, Union
 
 from assay.core.diagnostics import Diagnostic, StrPath, Warn, error, from_os_error
-from assay.core.files import path_text, relative_path
+from assay.core.files import identity, path_text, relative_path
 from assay.core.streams import STDIN
 from assay.traces.log.problems import Problems
 from assay.traces.log.runs import Runs
@@ -71,11 +71,11 @@ def log_paths(logs: Logs, warn: Warn) -> list[str]:
     paths: dict[object, str] = {}
     for path in [logs] if isinstance(logs, (str, os.PathLike)) else logs:
         log = os.fspath(path)
-        identity = log if log == STDIN else _identity(log)
-        if identity in paths:
+        key = log if log == STDIN else _identity(log)
+        if key in paths:
             cause = "this log is named twice, and is read once"
             warn(Diagnostic(log, 0, "repeated-log", cause, "leave one out"))
-        paths.setdefault(identity, log)
+        paths.setdefault(key, log)
     return list(paths.values())
 
 
@@ -85,10 +85,9 @@ def refuse_if_all_unusable(paths: list[str], summary: Summary) -> None:
 
 
 def _identity(log: str) -> object:
-    try:
-        status = os.stat(log)
-    except OSError as failure:
-        raise from_os_error(failure, log) from failure
     if os.path.isdir(log):
         raise error(log, "not-a-file", "this is a folder", "name the logs in it")
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(log)
+    try:
+        return identity(log)
+    except OSError as failure:
+        raise from_os_error(failure, log) from failure
