@@ -1,5 +1,6 @@
 """Every example in `--help` and in the docs runs, and every link in the docs leads somewhere."""
 
+import ast
 import re
 import shlex
 import shutil
@@ -9,6 +10,7 @@ from urllib.parse import unquote
 
 import pytest
 
+from assay.cli import LANES
 from assay.core.commands import EXAMPLE_HEADING
 from tests.support import EXAMPLES, ROOT, command_env, command_parsers, program
 
@@ -99,12 +101,52 @@ def test_links_in_the_docs_resolve(page):
         assert not anchor or anchor in anchors(target), link
 
 
+def manual_of(lane):
+    return "".join(page.read_text(encoding="utf-8") for page in ROOT.glob(f"docs/{lane}*.md"))
+
+
 @pytest.mark.parametrize("command", [name for name in PARSERS if name.count(" ") == 2])
 def test_the_manual_names_every_flag(command):
-    lane = command.split()[1]
-    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob(f"docs/{lane}*.md"))
+    manual = manual_of(command.split()[1])
     flags = {flag for action in PARSERS[command]._actions for flag in action.option_strings}
     assert [flag for flag in sorted(flags - {"-h", "--help"}) if flag not in manual] == []
+
+
+def code_position(node):
+    """Which argument of this function or record is a diagnostic's code, if one is."""
+    if isinstance(node, ast.FunctionDef):
+        names = [each.arg for each in node.args.args if each.arg != "self"]
+    else:
+        names = [each.target.id for each in node.body if isinstance(each, ast.AnnAssign)]
+    return names.index("code") if "code" in names else None
+
+
+def diagnostic_codes(package):
+    """Each text that is passed or assigned as a `code`, or leads a row of code, cause and remedy."""
+    paths = (ROOT / "assay" / package).rglob("*.py")
+    nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_bytes()))]
+    defined = [node for node in nodes if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
+    positions = {"error": 1, "Diagnostic": 2}
+    positions.update({each.name: at for each in defined if (at := code_position(each)) is not None})
+    given = []
+    for node in nodes:
+        if isinstance(node, ast.Call):
+            at = positions.get(getattr(node.func, "id", None) or getattr(node.func, "attr", None))
+            given += [] if at is None else node.args[at : at + 1]
+        elif isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) == "code":
+            given.append(node.value)
+        elif isinstance(node, ast.Tuple) and len(node.elts) == 3:
+            is_prose = all(re.fullmatch("f?['\"].* .*", ast.unparse(e)) for e in node.elts[1:])
+            given += node.elts[:1] if is_prose else []
+    texts = {n.value for each in given for n in ast.walk(each) if isinstance(n, ast.Constant)}
+    return {text for text in texts if re.fullmatch(r"[a-z]+(-[a-z]+)+", str(text))}
+
+
+@pytest.mark.parametrize("package", ["core", *LANES])
+def test_the_manual_names_every_diagnostic_code(package):
+    manual, codes = manual_of(package) + manual_of("limits"), diagnostic_codes(package)
+    assert len(codes) > 10
+    assert [code for code in sorted(codes) if f"`{code}`" not in manual] == []
 
 
 def test_the_demo_writes_what_it_says_to_open(clone):
