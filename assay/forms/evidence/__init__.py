@@ -1,6 +1,7 @@
 """The evidence model: typed records that are also the stored JSON. It holds no analysis."""
 
 from assay.forms.evidence.behavior import (
+    Citation,
     Conflict,
     DeleteDependency,
     EntryPoint,
@@ -123,6 +124,7 @@ __all__ = [
     "Change",
     "Check",
     "Choice",
+    "Citation",
     "ColumnMapping",
     "Confidence",
     "Conflict",

@@ -24,6 +24,7 @@ StepKind = Literal[
     "implicit_dml",  # What Forms does for a base-table block without any code.
     "database_trigger",
     "cascade",
+    "view",  # One that calls functions as it is read.
     "unresolved",
 ]
 
@@ -105,6 +106,17 @@ class TableAccess(Struct, frozen=True, gc=False):
     locator: Locator  # The first place on the path that does it.
 
 
+class Citation(Struct, frozen=True, gc=False, omit_defaults=True):
+    """What a rule, branch or message on a path says. Its whole record has the same `fact_id`."""
+
+    fact_id: str
+    locator: Locator
+    condition: str = ""
+    effect: str = ""
+    code: str = ""  # Of the message.
+    text: str = ""
+
+
 class Transaction(Struct, frozen=True, gc=False):
     posts: bool = False
     commits: bool = False
@@ -123,13 +135,13 @@ class Path(Struct, kw_only=True):
     summary: str = ""
     call_chain: list[Step] = []  # In firing order.
     preconditions: list[Statement] = []
-    validations: list[str] = []  # Keys of rules.
-    branches: list[str] = []  # Keys of branches.
-    defaults_and_derivations: list[str] = []  # Keys of rules.
+    validations: list[Citation] = []
+    branches: list[Citation] = []
+    defaults_and_derivations: list[Citation] = []
     database_reads: list[TableAccess] = []
     database_writes: list[TableAccess] = []
     database_effects: list[Statement] = []  # Database triggers, cascades and sequences.
-    messages: list[str] = []  # Keys of messages.
+    messages: list[Citation] = []
     dependency_checks: list[Statement] = []
     side_effects: list[Statement] = []
     transaction: Transaction = Transaction()

@@ -18,12 +18,13 @@ from assay.forms.package.records import grouped
 
 LEAST_LINKED = 40  # A path with fewer steps and facts reads better repeated than linked.
 
-_RULES = ("validations", "defaults_and_derivations")
-_KEYS = (*_RULES, "branches", "messages", "unresolved_calls", "gap_ids")
+_CITATIONS = ("validations", "defaults_and_derivations", "branches", "messages")
+_KEYS = ("unresolved_calls", "gap_ids")
 _ACCESSES = ("database_reads", "database_writes")
 _STATEMENTS = ("database_effects", "dependency_checks", "side_effects")
 # What tells the members of each list apart. The place that a path first meets one does not.
 _IDENTITY: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(_CITATIONS, attrgetter("fact_id")),
     **dict.fromkeys(_KEYS, str),
     **dict.fromkeys(_ACCESSES, attrgetter("table", "op")),
     **dict.fromkeys(_STATEMENTS, attrgetter("text")),

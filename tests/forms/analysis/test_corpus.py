@@ -68,8 +68,10 @@ def test_every_reference_between_records_resolves():
         messages = {message.fact_id for message in evidence.iter_messages()}
         gaps = {gap.gap_id for gap in evidence.gaps}
         for each in evidence.paths:
-            assert rules.issuperset(each.validations + each.defaults_and_derivations)
-            assert messages.issuperset(each.messages)
+            assert rules.issuperset(
+                c.fact_id for c in each.validations + each.defaults_and_derivations
+            )
+            assert messages.issuperset(c.fact_id for c in each.messages)
             assert gaps.issuperset(each.gap_ids)
         assert "incomplete" not in [metric.status for metric in evidence.coverage]
 

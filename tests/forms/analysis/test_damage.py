@@ -37,7 +37,7 @@ def test_a_damaged_example_gives_evidence_that_holds_together(tmp_path, seed):
     gaps = {gap.gap_id for gap in evidence.gaps}
     assert len({path.path_id for path in evidence.paths}) == len(evidence.paths) > 0
     for path in evidence.paths:
-        assert rules.issuperset(path.validations + path.defaults_and_derivations)
+        assert rules.issuperset(c.fact_id for c in path.validations + path.defaults_and_derivations)
         assert gaps.issuperset(path.gap_ids)
     assert "incomplete" not in [metric.status for metric in evidence.coverage]
 

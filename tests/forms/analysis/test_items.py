@@ -147,3 +147,11 @@ def test_text_drawn_beside_an_item_labels_it(form):
 )
 def test_a_placeholder_title_gives_way(form, declared, window, title):
     assert form(element("Window", "W", Title=window), Title=declared).module.title == title
+
+
+def test_an_item_with_no_canvas_is_not_visible_and_one_with_no_type_is_no_conflict(form):
+    files = {"schema.sql": "create table t (id number);"}
+    evidence = form(block("B", item("ID", CanvasName=""), table="T"), files=files)
+    hidden = item_of(evidence, "B.ID")
+    assert hidden.visible is False
+    assert gaps(evidence, "conflicting_evidence") == []

@@ -265,3 +265,25 @@ def test_keys_do_not_depend_on_line_numbers(form):
     before, after = (form(button(lead + code), ORD).facts(Rule)[0] for lead in ("", "-- new\n\n"))
     assert (before.fact_id, before.message_ids) == (after.fact_id, after.message_ids)
     assert (before.locator.line, after.locator.line) == (1, 3)
+
+
+def test_a_sentence_kept_as_an_error_is_a_rule_but_not_the_units_own_message(form):
+    code = """
+        if :global.a is null then errors.list(errors.list.count + 1) := 'Please enter a name';
+        elsif :global.b = 1 then state.title := 'Not for the user';
+        elsif :global.b = 2 then errors.last := 'Shown right here'; message('Shown right here');
+        end if;"""
+    check = "procedure c (msg out char) is begin if 1 = 2 then msg := 'No such city'; end if; end;"
+    evidence = form(button(code), program("C", check))
+    told = ["Please enter a name", "Shown right here", "No such city"]
+    assert sorted(text for *_, text in rules(evidence)) == sorted(told)
+    assert [message.text for message in unit(evidence).messages] == ["Shown right here"]
+    assert [each.basis for each in unit(evidence).indirect_messages] == ["behavioral_inference"]
+
+
+def test_a_path_says_what_its_rules_branches_and_messages_are(form):
+    code = "if :global.a > 5 then message('Too big'); raise form_trigger_failure; end if;"
+    pressed = path(form(button(code)))
+    (rule,), (branch,), (message,) = pressed.validations, pressed.branches, pressed.messages
+    assert rule.condition == branch.condition == message.condition == ":global.a > 5"
+    assert (rule.text, rule.effect, message.text) == ("Too big", "Stops the operation.", "Too big")

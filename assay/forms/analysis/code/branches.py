@@ -7,7 +7,7 @@ from collections import Counter
 from assay.forms.analysis.code.model import Action, Effect, Happening, Node
 from assay.forms.analysis.digests.records import ROOT, Assign, Leave, Query
 from assay.forms.analysis.knowledge.triggers import PROCESS_OF
-from assay.forms.evidence import Branch, machine_key
+from assay.forms.evidence import Branch, Citation, machine_key
 
 
 def actions_by_arm(node: Node) -> dict[int, list[str]]:
@@ -26,7 +26,7 @@ def record_branches(node: Node, actions: dict[int, list[str]]) -> None:
             key = machine_key("FACT", "branch", node.key, condition, str(seen[condition]))
             at = node.at(node.body.arms[arm].line)
             node.unit.branches.append(Branch(key, condition, actions[arm], at))
-            node.share(arm).branches[key] = None
+            node.share(arm).branches[key] = Citation(key, at, condition, ", ".join(actions[arm]))
 
 
 def _words(happening: Happening) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from assay.forms.analysis.code import speech, wrappers
 from assay.forms.analysis.code.model import Action, Effect, Happening, Node
 from assay.forms.analysis.code.program import Program
-from assay.forms.analysis.digests.records import Argument, Invoke, Piece, Raise, Text, Value
+from assay.forms.analysis.digests.records import Argument, Invoke, Keep, Piece, Raise, Text, Value
 from assay.forms.analysis.digests.values import either, joined, single
 from assay.forms.analysis.knowledge import builtins
 from assay.forms.analysis.knowledge.messages import SEVERITY_OF_SHOWER
@@ -37,7 +37,7 @@ class Linker:
             self._resolve(nodes[self._done])
             self._done += 1
         for node in self._callees_first(nodes[first:]):
-            node.happenings = list(self._with_effects(node))
+            node.happenings = _said_once(list(self._with_effects(node)))
             node.exports = wrappers.exports_of(node)
             _note_steering(node)
         return nodes[first:]
@@ -52,6 +52,8 @@ class Linker:
                     iter(handler.exceptions if handler else ()), "OTHERS"
                 )
                 happenings.append(Effect("stop", event.line, event.arm, "RAISE", (), name))
+            elif isinstance(event, Keep):
+                happenings += speech.iter_kept(event)
             elif not isinstance(event, Invoke):
                 happenings.append(event)
             elif event.form == "cursor":
@@ -161,6 +163,14 @@ class Linker:
             yield from filter(
                 None, [speech.inferred_message(action, self._text_at.get(action.name))]
             )
+
+
+def _said_once(happenings: list[Happening]) -> list[Happening]:
+    """Without the keeping of a message that the routine goes on to show."""
+    said = [each for each in happenings if isinstance(each, Effect) and each.kind == "say"]
+    shown = {text.pieces for each in said if each.detail != speech.KEPT for text in each.subject}
+    twice = {id(e) for e in said if e.detail == speech.KEPT and e.subject[0].pieces in shown}
+    return [each for each in happenings if id(each) not in twice] if twice else happenings
 
 
 def _note_steering(node: Node) -> None:

@@ -8,7 +8,7 @@ from assay.forms.analysis.code.callers import Callers
 from assay.forms.analysis.code.effects import Linker
 from assay.forms.analysis.code.facts import UnitFacts
 from assay.forms.analysis.code.loading import Loader
-from assay.forms.analysis.code.model import Node
+from assay.forms.analysis.code.model import Action, Node
 from assay.forms.analysis.code.program import Program
 from assay.forms.analysis.code.rules import RuleFinder
 from assay.forms.analysis.digests.records import Invoke
@@ -25,6 +25,7 @@ class Code:
         self.loader = Loader(study, self.program)
         self._linker = Linker(self.program)
         self._counted: set[tuple[str, str]] = set()
+        self._view_calls: dict[str, list[Action]] = {}
         # The visits whose rules and messages have been marked as reached.
         self.applied: set[tuple[Node, frozenset[int], str | None]] = set()
 
@@ -68,6 +69,17 @@ class Code:
         self.describe()
         self.count(targets)
         return targets
+
+    def calls_of(self, view: ddl.View) -> list[Action]:
+        """The functions in a view's own query, other than Oracle's."""
+        if view.qualified not in self._view_calls:
+            routines = self.study.digests.query(view.query).routines
+            calls = (e for routine in routines for e in routine.events if isinstance(e, Invoke))
+            found = (self.program.resolve_in_view(view.schema or "", call) for call in calls)
+            actions = self._view_calls[view.qualified] = list(filter(None, found))
+            self.describe()
+            self.count(target for action in actions for target in action.targets)
+        return self._view_calls[view.qualified]
 
     def counted_units(self) -> list[Unit]:
         return list({n.unit.key: n.unit for n in self.program.nodes if n.counts}.values())

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from assay.forms.analysis.code.model import Effect, Node
-from assay.forms.analysis.code.speech import has_words, is_sentence
+from assay.forms.analysis.code.speech import KEPT, has_words, is_sentence
 from assay.forms.analysis.digests.records import ROOT, Piece, Text
 from assay.forms.analysis.digests.values import single
 from assay.forms.analysis.gaps import note, unknown
@@ -51,7 +51,10 @@ class Messages:
             text = f"{node.member or node.key} shows the text that it is given, so it is a wrapper."
             node.notes.append(note("wrapper", text, node.at(effect.line)))
             return []
-        if effect.basis != "fact":
+        if effect.detail == KEPT:
+            text = f"The sentences that code puts in {effect.via} are taken for messages."
+            node.notes.append(note("wrapper", text, basis=effect.basis))
+        elif effect.basis != "fact":
             text = f"{effect.via} has no source here, and is taken to show what it is given."
             node.notes.append(note("wrapper", text, basis=effect.basis))
         return list(
@@ -71,7 +74,7 @@ class Messages:
             if text in worded:
                 leading = LEADING_CODE.match(words)
                 code = given_code or code or (leading[1] if leading else "")
-                yield self._add(effect, text, words, code, is_own=True)
+                yield self._add(effect, text, words, code, is_own=effect.detail != KEPT)
             elif code or (given_code and "{" not in words):
                 lookups = (_function(piece) for piece in text.pieces if piece.key)
                 said = self._add(effect, text, "", code or given_code)

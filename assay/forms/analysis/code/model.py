@@ -30,6 +30,7 @@ from assay.forms.evidence import (
     TableAccess,
     Unit,
 )
+from assay.forms.plsql.ddl import records as ddl
 from assay.forms.sources import files
 
 
@@ -86,6 +87,12 @@ class TableWrite(Struct, gc=False):
     columns: Sequence[str]
 
 
+class ViewRead(Struct, gc=False):
+    arm: int
+    view: ddl.View
+    at: Locator
+
+
 class Node:
     """One routine, or the body of a trigger."""
 
@@ -113,7 +120,7 @@ class Node:
         self.fails = False  # It holds a failure, or calls a routine that may.
         self.dead_ends: set[int] = set()  # The arms that end in a failure.
 
-        self.steps: list[Action | TableWrite] = []
+        self.steps: list[Action | TableWrite | ViewRead] = []
         self.rules: list[Rule] = []
         self.failures: list[tuple[Rule, str]] = []  # Rules, with the exception that each lets out.
         self.assigned: list[tuple[str, str, int]] = []  # Item or column, value, and line.

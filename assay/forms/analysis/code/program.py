@@ -131,6 +131,15 @@ class Program:
         is_call = call.form == "statement" and not is_supplied(call.name)
         return action if is_call else None
 
+    def resolve_in_view(self, schema: str, call: Invoke) -> Action | None:
+        """A name with no arguments is a column, unless a stored function has it."""
+        if call.name in STANDARD_FUNCTIONS or is_supplied(call.name):
+            return None
+        is_call = call.form == "function"
+        return self.resolve_in_database(
+            schema, replace(call, form="statement") if is_call else call
+        )
+
     def constant(self, node: Node, name: str) -> Value | None:
         found = self._find(node, name) or ("." in name and self._find_stored(node.schema, name))
         return found.space.constants.get(found.name) if found else None

@@ -17,7 +17,7 @@ from assay.forms.analysis.code.assignments import Change, changes_of, worded
 from assay.forms.analysis.code.branches import actions_by_arm, record_branches
 from assay.forms.analysis.code.messages import Messages, Said
 from assay.forms.analysis.code.model import Action, Effect, Node
-from assay.forms.analysis.code.speech import FAILURE, has_words
+from assay.forms.analysis.code.speech import FAILURE, KEPT, has_words
 from assay.forms.analysis.digests.records import NONE, ROOT, Leave
 from assay.forms.analysis.knowledge.messages import SPEAKERS
 from assay.forms.analysis.knowledge.triggers import DEFAULTING, FAILURE_IN, GENERATED
@@ -170,6 +170,8 @@ class RuleFinder:
             outcome = Outcome("derivation", worded(changes), "same branch")
             self._add(outcome, effect.line, said.arms, effect.when, said, changes)
             return
+        elif effect.detail == KEPT:
+            outcome = Outcome("notice", f"Reports it in {effect.via}.", "same branch")
         elif effect.basis == "fact" or (
             effect.via in SPEAKERS and not SPEAKERS[effect.via].may_stop
         ):
@@ -183,6 +185,8 @@ class RuleFinder:
     def _answer(self, said: Said, following: Said | None) -> str:
         """What turns on the user's answer, if the next condition tests it."""
         effect, alert = said.effect, self.messages.alert(said.effect)
+        if effect.detail == KEPT:
+            return ""
         if (alert and len(alert.buttons) == 1) or (effect.builtin or effect.via) == "MESSAGE":
             return ""
         # A function that reports an error and returns a flag is tested too, but asks nothing.

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from assay.forms.evidence import GapKind, Locator, Message, Rule, Statement, TableAccess
+from assay.forms.evidence import Citation, GapKind, Locator, Message, Rule, Statement, TableAccess
 
 Mark = Literal["posts", "commits", "rolls_back", "locks"]
 _CHECKS = ("rejection", "confirmation", "notice", "constraint")
@@ -22,7 +22,7 @@ class Share(Struct, gc=False):
     validations: dict[str, Rule] = {}
     derivations: dict[str, Rule] = {}
     messages: dict[str, Message] = {}
-    branches: dict[str, None] = {}
+    branches: dict[str, Citation] = {}
     database_effects: dict[str, Statement] = {}
     dependency_checks: dict[str, Statement] = {}
     side_effects: dict[str, Statement] = {}

@@ -10,11 +10,12 @@ import re
 from collections.abc import Iterator
 
 from assay.forms.analysis.code.model import Action, Effect
-from assay.forms.analysis.digests.records import Argument, Value
+from assay.forms.analysis.digests.records import Argument, Keep, Value
 from assay.forms.analysis.knowledge import messages as known
 from assay.forms.evidence import Basis, Severity
 
 FAILURE = "FORM_TRIGGER_FAILURE"
+KEPT = "kept"  # The detail of a message that is stored, for other code to show.
 _STOPS = tuple(".!?。！？")
 _UNSPACED = re.compile("[^\x00-\u0dff\ufffd]{5}")  # Thai, Chinese and Japanese set no spaces.
 _BOOLEANS = ("TRUE", "FALSE")
@@ -81,6 +82,13 @@ def iter_documented(action: Action) -> Iterator[Effect]:
         yield Effect("say", line, arm, name, action.value(2), second=action.value(0))
     elif name == "SHOW_ALERT":
         yield Effect("say", line, arm, name, (), second=action.value(0))
+
+
+def iter_kept(event: Keep) -> Iterator[Effect]:
+    """A sentence that goes into a list of errors, or into a parameter that is named for one."""
+    if looks_like_wrapper(event.name) and is_sentence(event.value):
+        place = event.line, event.arm, event.name
+        yield Effect("say", *place, event.value, KEPT, basis="behavioral_inference")
 
 
 def worded_position(action: Action) -> int | None:

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from assay.forms.analysis.code.model import Effect, Node, TableWrite
+from assay.forms.analysis.code.model import Effect, Node, TableWrite, ViewRead
 from assay.forms.analysis.code.program import Program
 from assay.forms.analysis.code.share import state
 from assay.forms.analysis.digests.records import Digest, Invoke, Query, Text
@@ -127,6 +127,8 @@ class SqlFacts:
                 share.add_access(TableAccess(table, op or "select", how, at))
                 if locks and op is None:
                     share.add_access(TableAccess(table, "lock", how, at))
+                if op is None and (view := self.study.schema.view(table, node.schema)):
+                    node.steps.append(ViewRead(query.arm, view, at))
             node.doubt(query.arm, self.study.schema.doubt(table, at, node.schema))
         for name in query.sequences:
             at = run_at or node.at(query.line)

@@ -60,6 +60,11 @@ class Schema:
     def relation(self, name: str, schema: str | None = None) -> ddl.Table | ddl.View | None:
         return self.resolve(name, schema).relation
 
+    def view(self, name: str, schema: str | None = None) -> ddl.View | None:
+        """A view whose query runs when it is read, as a materialized view's does not."""
+        found = self.relation(name, schema)
+        return found if isinstance(found, ddl.View) and found.kind == "view" else None
+
     def code(self, name: str, schema: str) -> ddl.Code | None:
         found = self.resolve(name, schema)
         code = (each for each in found.objects if isinstance(each, ddl.Code))

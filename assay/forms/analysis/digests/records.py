@@ -157,6 +157,13 @@ class Assign(Event, frozen=True):
     source: str
 
 
+class Keep(Event, frozen=True):
+    """Words that go into an OUT parameter or a package's variable, and so leave the routine."""
+
+    name: str
+    value: Value
+
+
 class Raise(Event, frozen=True):
     exception: str  # Empty to raise the current one again.
 
@@ -167,7 +174,7 @@ class Leave(Event, frozen=True):
     word: str
 
 
-AnyEvent = Union[Invoke, Query, Assign, Raise, Leave]
+AnyEvent = Union[Invoke, Query, Assign, Keep, Raise, Leave]
 
 
 class Parameter(Struct, frozen=True, gc=False, array_like=True):

@@ -22,6 +22,7 @@ from assay.forms.analysis.digests.records import (
     Assign,
     Digest,
     Invoke,
+    Keep,
     Leave,
     Query,
     Raise,
@@ -205,10 +206,18 @@ class StatementReader(ExpressionReader):
     def _assign(self, node: s.Assignment) -> None:
         value = node.value
         self.read(value)
+        if isinstance(node.target, (s.Name, s.Call)) and "'" in value.text:
+            self._keep(node.target.name, value, node.line)
         self.hold(node.target, value)
         if isinstance(node.target, s.Bind):
             event = Assign(node.line, self.arm, node.target.name, one_line(value.text))
             self.routine.events.append(event)
+
+    def _keep(self, name: str, value: s.Expression, line: int) -> None:
+        head, dot, _ = name.partition(".")
+        found = self.scope.find(head)
+        if found.is_parameter if isinstance(found, Variable) else dot:
+            self.routine.events.append(Keep(line, self.arm, name, self.argument(value).value))
 
     def _choose(self, node: s.If | s.Case) -> None:
         """An ELSIF lies in the ELSE of the arm before it, unless their literals exclude that."""

@@ -54,6 +54,7 @@ def _place(study: Study, item: Item, canvas: Canvas | None, has_page: bool) -> N
     # A property class gives looks and types; it is a parent item that would give a place.
     is_classed = element.parent is not None and element.parent.is_property_class
     if not item.canvas and (element.property("CanvasName").value is not None or is_classed):
+        item.visible = False
         return
     if canvas is None or (canvas.canvas_type == "Tab" and not has_page):
         item.placement_status = item.region_kind = "unknown"

@@ -113,8 +113,11 @@ def _compare_types(study: Study, item: Item, mapping: ColumnMapping, column: Col
     room = _TEXT_LENGTH.match(mapping.data_type)
     is_typed_in = item.item_type == "Text Item" and item.placement_status != "hidden"
     is_typed_in &= "QueryOnly" not in item.properties
-    # Lists, check boxes and radio groups keep their values as text, whatever the column.
-    if ours and theirs and ours != theirs and not (ours == "text" and item.choices):
+    # Lists, check boxes and radio groups keep their values as text, whatever the column. So does
+    # an item that states no type, and a number loses nothing by it.
+    is_untyped = study.elements[item.key].property("DataType").origin == "default"
+    is_harmless = ours == "text" and (item.choices or (is_untyped and theirs == "number"))
+    if ours and theirs and ours != theirs and not is_harmless:
         claim = f"{item.key} has the data type {item.data_type}."
         impact = "Values are converted without a check, and some may fail to convert."
     elif room and ours == "text" and is_typed_in and (item.max_length or 0) > int(room[1]):

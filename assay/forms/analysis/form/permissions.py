@@ -87,7 +87,7 @@ def _of_item(study: Study, block: Block, item: Item, all_: Overrides) -> dict[Cr
     crud = {op: _declared(element, item.key, op, all_) for op in _BLOCK_OPERATIONS[:3]}
     limits: list[tuple[Allowed, str]] = []
     switches: list[Override] = []
-    for name, declared in (("ENABLED", item.enabled), ("VISIBLE", item.visible)):
+    for name, declared in (("ENABLED", item.enabled), ("VISIBLE", element.flag("Visible"))):
         runtime = all_.get((item.key, name), [])
         limit, reason = _effective(declared, runtime)
         limits.append((limit, reason or f"it is not {name.lower()}"))

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Callable
 
-from assay.forms.analysis.code.facts import unresolved_call
 from assay.forms.analysis.code.model import TableWrite
 from assay.forms.analysis.code.share import merged, state
 from assay.forms.analysis.form.declared import sequence_of
@@ -70,6 +69,8 @@ class BlockFollower(WriteFollower):
         if block.source_type == "Table":
             for table in block.tables:
                 self._access(block, table, "select", frame)
+                if view := self.study.schema.view(table):
+                    yield self.read_view(view, frame.inside())
         elif block.source_type == "Procedure":
             yield self._procedure(block, "QUERY", block.query_source, frame.inside())
         for node in self.code.loader.property_code.get(block.name, ()):
@@ -166,12 +167,7 @@ class BlockFollower(WriteFollower):
             for node in nodes:
                 yield self.routine(node, frame, "routine")
             if not nodes:
-                gap = self.study.register.add(
-                    unresolved_call(self.study, name.upper(), block.locator, None)
-                )
-                share = self.trail.share(frame)
-                share.unresolved[name.upper()], share.gaps[gap] = None, "unresolved_call"
-                self.trail.add_leaf("unresolved", name.upper(), frame.depth, frame.via)
+                self.unresolved(name.upper(), frame._replace(at=block.locator))
 
     def _access(self, block: Block, table: str, op: str, frame: Frame) -> TableAccess:
         access, share = TableAccess(table, op, "implicit", block.locator), self.trail.share(frame)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from assay.forms.analysis.code.model import Node, TableWrite
+from assay.forms.analysis.code.model import Action, Node, TableWrite
 from assay.forms.analysis.knowledge.triggers import KEY_OF, PROCESS_OF
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import Block, CrudOp, Path, Statement
@@ -24,7 +24,11 @@ def of_trigger(study: Study, node: Node) -> list[Statement]:
     for step in node.steps:
         if isinstance(step, TableWrite):
             work, at = f"The {step.access.op} on {step.access.table}", step.access.locator
-        elif step.resolution == "builtin" and PROCESS_OF[step.name] in _MAIN_WORK:
+        elif (
+            isinstance(step, Action)
+            and step.resolution == "builtin"
+            and PROCESS_OF[step.name] in _MAIN_WORK
+        ):
             work, at = step.name.removesuffix(" statement"), node.at(step.line)
         else:
             continue

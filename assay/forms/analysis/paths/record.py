@@ -10,11 +10,14 @@ from assay.forms.analysis.code.share import Share, merged
 from assay.forms.analysis.knowledge.messages import SEVERITY_OF_SHOWER
 from assay.forms.analysis.paths.trail import Trail
 from assay.forms.evidence import (
+    Citation,
     Confidence,
     EntryPoint,
     Locator,
+    Message,
     Operation,
     Path,
+    Rule,
     Statement,
     Transaction,
     Unit,
@@ -71,13 +74,13 @@ def path_of(
         summary=f"{summary[0].upper()}{summary[1:]}." if summary else _idle(unit),
         call_chain=trail.steps,
         preconditions=preconditions,
-        validations=list(whole.validations),
-        branches=list(whole.branches),
-        defaults_and_derivations=list(whole.derivations),
+        validations=list(map(_cite_rule, whole.validations.values())),
+        branches=list(whole.branches.values()),
+        defaults_and_derivations=list(map(_cite_rule, whole.derivations.values())),
         database_reads=list(whole.reads.values()),
         database_writes=list(whole.writes.values()),
         database_effects=list(whole.database_effects.values()),
-        messages=list(whole.messages),
+        messages=list(map(_cite_message, whole.messages.values())),
         dependency_checks=list(whole.dependency_checks.values()),
         side_effects=list(whole.side_effects.values()),
         transaction=Transaction(
@@ -93,6 +96,15 @@ def path_of(
         confidence=_confidence(whole, unit),
         gap_ids=list(whole.gaps),
     )
+
+
+def _cite_rule(rule: Rule) -> Citation:
+    told = rule.message_code, rule.message_text
+    return Citation(rule.fact_id, rule.locator, rule.condition, rule.effect, *told)
+
+
+def _cite_message(said: Message) -> Citation:
+    return Citation(said.fact_id, said.locator, said.condition, "", said.code, said.text)
 
 
 def _confidence(whole: Share, unit: Unit | None) -> Confidence:

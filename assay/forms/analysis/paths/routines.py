@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from assay.forms.analysis.code.flow import Bindings
 from assay.forms.analysis.code.linked import Code
-from assay.forms.analysis.code.model import Action, Node, TableWrite
+from assay.forms.analysis.code.model import Action, Node, TableWrite, ViewRead
 from assay.forms.analysis.code.wrappers import known_symbol
 from assay.forms.analysis.digests.records import Text
 from assay.forms.analysis.paths.trail import NOTHING, Cursor, Frame, Task, Trail
 from assay.forms.evidence import StepKind
+from assay.forms.plsql.ddl import records as ddl
 
 # How often one path goes through one routine, with other arguments or in another block.
 MAX_VISITS = 64
@@ -20,7 +21,7 @@ Move = tuple[int, Cursor]
 
 
 class RoutineFollower:
-    """What a write or a built-in sets off is left to subclasses."""
+    """What a write, a view or a built-in sets off is left to subclasses."""
 
     def __init__(self, code: Code, trail: Trail) -> None:
         self.code = code
@@ -29,6 +30,9 @@ class RoutineFollower:
         self.triggers_named = code.loader.triggers
 
     def write(self, write: TableWrite, frame: Frame, schema: str = "") -> Task:
+        raise NotImplementedError
+
+    def read_view(self, view: ddl.View, frame: Frame) -> Task:
         raise NotImplementedError
 
     def builtin(self, action: Action, targets: Sequence[str | None], frame: Frame) -> Task:
@@ -121,6 +125,11 @@ class RoutineFollower:
                 continue
             if isinstance(step, TableWrite):
                 yield self.write(step, frame.inside()._replace(at=step.access.locator), node.schema)
+                continue
+            if isinstance(step, ViewRead):
+                yield self.read_view(
+                    step.view, Frame(frame.depth + 1, "event", step.at, *frame[3:])
+                )
                 continue
             if step.resolution == "unresolved":
                 trail.add_leaf("unresolved", step.name, frame.depth + 1, "call", step.line)

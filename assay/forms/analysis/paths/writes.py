@@ -9,8 +9,8 @@ from assay.forms.analysis.code.share import Share, state
 from assay.forms.analysis.database.constraints import key_name
 from assay.forms.analysis.database.schema import place_of
 from assay.forms.analysis.digests.conditions import DML_PREDICATES
-from assay.forms.analysis.paths.routines import RoutineFollower
 from assay.forms.analysis.paths.trail import Frame, Task
+from assay.forms.analysis.paths.views import ViewFollower
 from assay.forms.evidence import Operation, TableAccess
 from assay.forms.plsql.ddl import records as ddl
 
@@ -18,7 +18,7 @@ _OPERATIONS: dict[str, Operation] = {"insert": "insert", "update": "update", "de
 _ON_DELETE = {"CASCADE": "delete", "SET NULL": "update"}
 
 
-class WriteFollower(RoutineFollower):
+class WriteFollower(ViewFollower):
     def write(self, write: TableWrite, frame: Frame, schema: str = "") -> Task:
         access, catalogue = write.access, self.study.schema.catalogue
         relation = self.study.schema.relation(access.table, schema)

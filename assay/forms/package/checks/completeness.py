@@ -232,7 +232,7 @@ def _path_parts(path: Path, said: dict[str, md.Markdown]) -> list[str]:
         *[f"**{label}:**" for label, members in lists.items() if members],
         *map(md.code, dict.fromkeys(names)),
         *map(md.text, dict.fromkeys([*path.outcomes, *[each.text for each in statements]])),
-        *[said.get(key, key) for key in path.messages],
+        *[said.get(each.fact_id, each.fact_id) for each in path.messages],
         f"**Confidence:** {path.confidence}",
     ]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache, partial
 
-from assay.forms.evidence import Path, Rule, Step, TableAccess
+from assay.forms.evidence import Citation, Path, Rule, Step, TableAccess
 from assay.forms.package import markdown as md
 from assay.forms.package.markdown import Markdown
 from assay.forms.package.records import entry_name, record_key
@@ -20,6 +20,7 @@ _STEP_KINDS = {
     "implicit_dml": "done by Forms",
     "database_trigger": "database trigger",
     "cascade": "cascade",
+    "view": "view",
     "unresolved": "no source supplied",
 }
 
@@ -64,11 +65,14 @@ class _Words:
         self.access = cache(partial(_access, view))
         self.statement = cache(view.statement)
         self.gaps = {gap.gap_id: view.gap(gap) for gap in view.open_gaps}
-        self.labels = {key: _rule_label(view, rule) for key, rule in view.rules.items()}
-        self.labels.update((key, wording.message_words(m)) for key, m in view.messages.items())
+        self._labels = {key: _rule_label(view, rule) for key, rule in view.rules.items()}
+        self._labels.update((key, wording.message_words(m)) for key, m in view.messages.items())
         routine = cache(view.routine)
         for unit in view.units.values():
-            self.labels.update((b.fact_id, routine(record_key(b.locator))) for b in unit.branches)
+            self._labels.update((b.fact_id, routine(record_key(b.locator))) for b in unit.branches)
+
+    def labels(self, citations: Iterable[Citation]) -> list[Markdown]:
+        return [self._labels[each.fact_id] for each in citations]
 
 
 def _rule_label(view: View, rule: Rule) -> Markdown:
@@ -85,7 +89,7 @@ def _path(view: View, path: Path, words: _Words) -> Markdown:
     chain = list(map(words.step, path.call_chain))
     for index, other in included.items():
         chain[index] += md.fill(", and the rest of {}", view.path(other))
-    transaction, label = path.transaction, words.labels.__getitem__
+    transaction, labels = path.transaction, words.labels
     ends = {
         "locks": transaction.locks,
         "posts": transaction.posts,
@@ -97,13 +101,13 @@ def _path(view: View, path: Path, words: _Words) -> Markdown:
         ("Call chain", Markdown("".join(chain))),
         ("Includes all of", md.join(map(view.path, included.values()))),
         ("Preconditions", _sublist(map(words.statement, path.preconditions))),
-        ("Validations", _sublist(map(label, path.validations))),
-        ("Defaults and derivations", _sublist(map(label, path.defaults_and_derivations))),
-        ("Branches in", md.join(dict.fromkeys(map(label, path.branches)))),
+        ("Validations", _sublist(labels(path.validations))),
+        ("Defaults and derivations", _sublist(labels(path.defaults_and_derivations))),
+        ("Branches in", md.join(dict.fromkeys(labels(path.branches)))),
         ("Reads", _sublist(map(words.access, path.database_reads))),
         ("Writes", _sublist(map(words.access, path.database_writes))),
         ("Database effects", _sublist(map(words.statement, path.database_effects))),
-        ("Messages", _sublist(map(label, path.messages))),
+        ("Messages", _sublist(labels(path.messages))),
         ("Dependency checks", _sublist(map(words.statement, path.dependency_checks))),
         ("Side effects", _sublist(map(words.statement, path.side_effects))),
         ("Transaction", Markdown(marks + _sublist(map(words.statement, transaction.statements)))),

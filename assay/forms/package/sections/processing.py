@@ -104,7 +104,7 @@ def _endings(view: View, path: Path) -> Iterator[tuple[Markdown, Markdown]]:
     stored = _stored(view, path)
     if not stored:
         return
-    rules, entry = map(view.rules.__getitem__, path.validations), path.entry_point.unit
+    rules, entry = (view.rules[each.fact_id] for each in path.validations), path.entry_point.unit
     stops = [rule for rule in rules if rule.kind == "rejection" and entry not in rule.swallowed_by]
     if len(stops) <= _MOST_QUOTED:
         yield from (

@@ -1,0 +1,38 @@
+"""What the database does when a view is read: it calls the functions in the view's query."""
+
+from __future__ import annotations
+
+from assay.forms.analysis.code.facts import unresolved_call
+from assay.forms.analysis.database.schema import place_of
+from assay.forms.analysis.paths.routines import RoutineFollower
+from assay.forms.analysis.paths.trail import Frame, Task
+from assay.forms.plsql.ddl import records as ddl
+
+
+class ViewFollower(RoutineFollower):
+    def read_view(self, view: ddl.View, frame: Frame) -> Task:
+        """The view is a step only if it, or a view beneath it, calls something."""
+        trail = self.trail
+        if not trail.is_new("view", view.qualified):
+            return
+        trail.open("view", view.qualified, frame)
+        mark = len(trail.steps)
+        inner = Frame(
+            frame.depth + 1, "call", place_of(view, view.qualified), frame.operation, False
+        )
+        for name in view.depends_on:
+            if beneath := self.study.schema.view(name, view.schema):
+                yield self.read_view(beneath, inner._replace(via="event"))
+        for action in self.code.calls_of(view):
+            for target in action.targets:
+                yield self.routine(target, inner, "routine")
+            if action.resolution == "unresolved":
+                self.unresolved(action.name, inner)
+        trail.close(mark)
+
+    def unresolved(self, name: str, frame: Frame) -> None:
+        """A call of a stored routine that the DDL lacks, from a place that is not code."""
+        gap = self.study.register.add(unresolved_call(self.study, name, frame.at, None))
+        share = self.trail.share(frame)
+        share.unresolved[name], share.gaps[gap] = None, "unresolved_call"
+        self.trail.add_leaf("unresolved", name, frame.depth, frame.via)
