@@ -68,7 +68,8 @@ def entries(plan: Plan) -> dict[str, Entry]:
         for slot in records.slots(field.wanted):
             doubtful = plan.bindings[slot.node].rebind_class == NEEDS_REVIEW
             if slot.key not in (PERIOD, SOURCE_PERIOD):
-                found.setdefault(slot.key, (Kind.DOUBT if doubtful else Kind.TEXT, slot.text))
+                kind, old = found.get(slot.key, (Kind.DOUBT, slot.text))
+                found[slot.key] = kind if doubtful else Kind.TEXT, old  # One sure place needs it.
     found.update({resource.key: (Kind.FILE, "") for resource in plan.resources})
     found.update({sign.key: (Kind.DOUBT, "") for sign in plan.signs})
     found.update({group.key: (Kind.ROWS, "") for group in plan.groups})

@@ -67,6 +67,13 @@ def test_a_character_that_no_page_can_show_is_refused(tmp_path):
         reissued(tmp_path, "<p>Staff: 41", {"staff": "4\0"})
 
 
+def test_a_key_has_its_value_though_its_first_place_is_in_doubt(tmp_path):
+    decisions = tmp_path / "decided.json"
+    decisions.write_text('{"schema": "assay/html-decisions@1", "decisions": {"a": "needs-review"}}')
+    case = Case(tmp_path, "<p id=a data-bind=k>5<p data-bind=k>5", decisions=decisions)
+    assert case.bindings == {"k": "5"}
+
+
 def test_a_name_with_digits_may_move_to_another_key(tmp_path):
     source = "<p>First: 1.625% Senior Notes<p>Second: 3.050% Senior Notes"
     case, _ = reissued(tmp_path, source, {"first": "3.050% Senior Notes", "second": "None"})
