@@ -68,7 +68,7 @@ def test_help_ends_with_an_example_that_works(command, assay, run_line):
         run_line(line)
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_examples_in_the_docs_run(page, run_line, clone):
     for tag, code in blocks(page):
         if tag == "sh":
@@ -122,7 +122,7 @@ def code_position(node):
 
 
 def diagnostic_codes(package):
-    """Each text that is passed or assigned as a `code`, or leads a row of code, cause and remedy."""
+    """Each text that is passed or assigned as a `code`, or that heads a cause and a remedy."""
     paths = (ROOT / "assay" / package).rglob("*.py")
     nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_bytes()))]
     defined = [node for node in nodes if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
