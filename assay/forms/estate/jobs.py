@@ -116,13 +116,13 @@ def _work(job: Job, space: _Workspace, outcome: Outcome) -> None:
     part, bundle, digests = job.part, space.bundle, space.digests
     files = [space.files[path] for path in part.paths]
     if part.kind == "form":
-        form = bundle.module(files[0]).root  # A failure here names the file by its stored path.
+        export = bundle.module(files[0])  # A failure here names the file by its stored path.
         evidence = extract_form(bundle, chosen_form(bundle, files[0]), digests)
     else:
-        form, evidence = None, analyse_shared(bundle, files, digests)
+        export, evidence = None, analyse_shared(bundle, files, digests)
     supplies = Supplies(bundle, files[0], digests, Register())
     lineage = Lineage(Schema(supplies, digests, whole_inventory=False), digests)
-    index = index_of(part, evidence, lineage, form)
+    index = index_of(part, evidence, lineage, export.root if export else None)
     outcome.packed_index = pack(index)
     # Every other kind of source has a job of its own to speak for it.
     parents = (s.relative_path for s in evidence.sources if s.source_role == "object_library_xml")
@@ -137,7 +137,7 @@ def _work(job: Job, space: _Workspace, outcome: Outcome) -> None:
         evidence = _publish(evidence, bundle.root, Path(job.out), outcome)
         outcome.packed_sheets = pack(sheets_of(part, evidence))
     outcome.summary = summary_of(part, evidence)
-    rendered = render_part(outcome, evidence, index, bundle, lineage, space.labels)
+    rendered = render_part(outcome, evidence, index, bundle, export, lineage, space.labels)
     outcome.packed_rendered, outcome.pages = pack(rendered), [page.path for page in rendered.pages]
     outcome.watch = watch_of(part, evidence, files[0], lineage.schema)
 

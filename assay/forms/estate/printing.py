@@ -48,7 +48,8 @@ def describe_uses(found: Uses) -> str:
     for (kind, name), uses in groups.items():
         lines += [*_iter_group(kind, name, uses), ""]
     for each in found.definitions:
-        lines.append(f"{each.kind} {each.name} is defined in {each.module} at {_place(each)}")
+        what = _titled(each.kind, each.name)
+        lines.append(f"{what} is defined in {each.module} at {_place(each)}")
     if found.dependents:
         lines += ["In the database, these depend on it:", *map(_dependent, found.dependents)]
     if not found.uses:
@@ -64,9 +65,8 @@ def describe_uses(found: Uses) -> str:
 
 def _iter_group(kind: str, name: str, uses: list[Use]) -> Iterator[str]:
     modules = counted(len({use.module for use in uses}), "module")
-    shown = f'"{" ".join(name.split())}"' if kind == "message" else name
-    what = f"the word {name}, in text that was not read" if kind == "text" else f"{kind} {shown}"
-    yield f"{what}: {counted(len(uses), 'place' if kind == 'text' else 'use')} in {modules}"
+    count = counted(len(uses), "place" if kind == "text" else "use")
+    yield f"{_titled(kind, name)}: {count} in {modules}"
     actions = max(len(use.action) for use in uses)
     places = min(max(len(_place(use)) for use in uses), _WIDEST_PLACE)
     for module, group in groupby(uses, lambda use: use.module):
@@ -77,6 +77,12 @@ def _iter_group(kind: str, name: str, uses: list[Use]) -> Iterator[str]:
             yield f"    {use.action:{actions}}  {_place(use):{places}}  {remark}".rstrip()
             if path := _path(use):
                 yield f"    {'':{actions}}    {path}"
+
+
+def _titled(kind: str, name: str) -> str:
+    if kind == "text":
+        return f"the word {name}, in text that was not read"
+    return f'{kind} "{" ".join(name.split())}"' if kind == "message" else f"{kind} {name}"
 
 
 def _dependent(use: Use) -> str:

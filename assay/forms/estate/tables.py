@@ -52,6 +52,7 @@ class Table(Struct):
     triggers: list[ddl.Trigger] = []
     indexes: list[ddl.Index] = []
     operations: dict[str, str] = {}
+    namesakes: list[str] = []  # Its name, with another schema or link. Itself among them.
     packed_uses: list[bytes] = []  # Packed, since a large estate has millions.
 
     @property
@@ -72,6 +73,7 @@ def crud(letters: str) -> str:
 class Tables:
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
         self._tables: dict[str, Table] = {}
+        self._namesakes: dict[str, list[str]] = {}
         databases = [each.summary.definitions for each in outcomes if each.summary]
         defined: list[Relation] = []
         for database in databases:
@@ -120,7 +122,9 @@ class Tables:
 
     def _get(self, name: str) -> Table:
         if name not in self._tables:
-            self._tables[name] = Table(name)
+            namesakes = self._namesakes.setdefault(name.partition("@")[0].rpartition(".")[2], [])
+            namesakes.append(name)
+            self._tables[name] = Table(name, namesakes=namesakes)
         return self._tables[name]
 
     def _meant(self, written: str, by: ddl.Definition) -> Table:

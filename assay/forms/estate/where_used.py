@@ -23,7 +23,7 @@ from assay.forms.sources.selection import select_form, shown_path
 class Uses(NamedTuple):
     name: str  # As it was asked for.
     uses: list[Use]
-    definitions: list[Use]  # Of routines and items.
+    definitions: list[Use]  # Of routines, items and alerts.
     dependents: list[Use]  # The database's views, synonyms, keys, indexes and triggers.
     other_messages: int  # Messages that hold the name too, and were left out in favour of it.
     similar: list[str]  # Names that are used and are spelled much like it, if it has no use.

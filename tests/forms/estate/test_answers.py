@@ -49,6 +49,11 @@ def test_the_matrix_holds_blocks_shared_code_triggers_and_cascades(example_estat
     assert matrix["RENTAL"]["CLIENTS"] == "R"
 
 
+def test_a_table_written_with_and_without_its_schema_links_to_its_other_page(tmp_path):
+    answers_of(tmp_path, forms(A=trigger("DELETE FROM t; DELETE FROM hr.t;")))
+    assert "tables/hr.t.html" in (tmp_path / "out/tables/t.html").read_text(encoding="utf-8")
+
+
 def test_fields_and_rules_come_with_their_locators(example_estate):
     fields = {(row["block"], row["item"]): row for row in read_rows(example_estate / "fields.csv")}
     expected = {"module": "RENTALS", "label": "Client", "column": "CLIENT_ID", "lov": "LOV_CLIENTS"}

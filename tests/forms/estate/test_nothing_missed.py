@@ -36,6 +36,7 @@ OBJECTS = """
 </Block>
 <Block Name="P" QueryDataSourceType="Procedure" QueryDataSourceName="api.fetch_all"/>
 <Block Name="OFF" DatabaseBlock="false" WhereClause="retired = 1"/>
+<Alert Name="SURE" AlertMessage="Really leave?"/>
 <RecordGroup Name="G" RecordGroupQuery="SELECT 1 one FROM dual"/>
 <LOV Name="L" RecordGroupName="G"><LOVColumnMapping Name="ONE" ReturnItem="E.PICKED"/></LOV>
 """
@@ -49,7 +50,8 @@ SELECT tips,
 d := TO_DATE(:e.typed, 'YYYY');
 d := TRIM(LEADING '0' FROM :e.typed);
 d := JSON_OBJECT('k' : :e.typed);
-rows_of(:e.typed).total := 1;"""
+rows_of(:e.typed).total := 1;
+ADD_PARAMETER(pl, 'p_day', TEXT_PARAMETER, d);"""
 TYPES = """DECLARE
   n rate.band%TYPE;
   r rate%ROWTYPE;
@@ -91,6 +93,7 @@ def estate(tmp_path_factory):
         ("e.tree", ["BLOCKS name 3"]),
         ("e.bound", ["BLOCKS read 4", "BLOCKS may use 4"]),
         ("e.typed", [f"BLOCKS read {line}" for line in (8, 9, 10, 11)]),
+        ("parameter.p_day", ["BLOCKS set 12"]),
         ("e.picked", ["BLOCKS set 0"]),
         ("bar.save", ["SHARED name 1"]),
         ("dept.floor", ["SHARED type 1"]),
@@ -131,6 +134,10 @@ def test_the_database_objects_that_depend_on_a_column_are_listed(assay, estate):
         "  view: ZONES (schema.sql:7), on SITE.ZONE",
         "  check: ZONE_OK (schema.sql:3), on SITE.ZONE",
     ]
+
+
+def test_an_alert_is_found_by_its_text_though_no_code_is_seen_to_show_it(estate):
+    assert [each.unit for each in find_uses("really leave", [estate]).definitions] == ["SURE"]
 
 
 def test_each_such_use_has_a_place_in_the_site(estate):

@@ -98,6 +98,8 @@ def iter_declared(module: Module, items: Items) -> Iterator[Mention]:
         if text := f"{block.where} {block.order_by}".strip().upper():
             note = "a clause of a block that is not a database block"
             yield mention_at("text", text, UNREAD, block.locator, note)
+    for alert in (each for each in module.alerts if each.message):
+        yield mention_at("message", alert.message, DEFINES, alert.locator, "an alert's own text")
     yield from _iter_returned(module, items)
     yield from _iter_attached(module)
 

@@ -60,6 +60,10 @@ def _iter_passed(reading: Reading, items: Items) -> Iterator[tuple[str, str, Loc
         texts = (text.literal for argument in call.arguments for text in argument.value)
         for key in (key for text in texts if text for key in items.meant_by(text.upper())):
             yield key, "name", reading.at(call.line), f"its name is passed to {call.name}"
+    for call in (each for each in iter_invokes(reading.digest) if each.name == "ADD_PARAMETER"):
+        names = (text.symbol for argument in call.arguments[1:2] for text in argument.value)
+        for name in filter(None, names):
+            yield f"PARAMETER.{name}", "set", reading.at(call.line), "for another module"
 
 
 def _iter_quoted(reading: Reading, items: Items) -> Iterator[tuple[str, str, Locator, str]]:

@@ -20,6 +20,7 @@ from assay.forms.estate.site.wireframe import draw_screens
 from assay.forms.evidence import Evidence, Rule, Screenshot, Unit
 from assay.forms.package.gaps import wanted_sources
 from assay.forms.sources.bundle import Bundle
+from assay.forms.sources.model import Module
 
 _MAX_SCREENSHOT_BYTES = 2 * MB
 _SHOWN_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
@@ -30,6 +31,7 @@ def render_part(
     evidence: Evidence,
     index: Index,
     bundle: Bundle,
+    export: Module | None,
     lineage: Lineage,
     labels: Mapping[str, str],
 ) -> Rendered:
@@ -37,10 +39,9 @@ def render_part(
     view = _View(evidence, index, Addresses(evidence, lineage, labels))
     units = own_units(part, evidence)
     search = part_entries(outcome, evidence, index)
-    if part.kind != "form":
+    if export is None:
         return Rendered(list(_iter_shared_pages(outcome, units, view)), search)
-    form = next(file for file in bundle.with_role("forms_xml") if file.path == part.path)
-    screens = draw_screens(bundle.module(form))
+    screens = draw_screens(export)
     drawn = {key for screen in screens for key in screen.items}
     placed = (item.key for item in evidence.module.items if item.placement_status != "hidden")
     body = render(

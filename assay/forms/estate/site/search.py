@@ -60,5 +60,7 @@ def _iter_found(outcome: Outcome, evidence: Evidence, index: Index) -> Iterator[
         yield "block", block.name, block.query_source[:60], links.place_link(part, block.locator)
     for item in evidence.module.items:
         yield "item", item.key, item.label, links.place_link(part, item.locator)
-    for said in (each for each in index.mentions if each.kind == "message"):
+    for said in (
+        each for each in index.mentions if (each.kind, each.action) == ("message", "show")
+    ):
         yield "message", said.name, said.target_key, links.place_link(part, said.locator)
