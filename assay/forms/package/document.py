@@ -45,11 +45,11 @@ class Region(NamedTuple):
 
 def marked(key: str, body: str) -> str:
     """A region as it is written: `body` between its markers, below its checksum."""
-    inside = f"\n{body.strip()}\n\n"
+    body = body.strip()
     return (
         f'<!-- oracle-evidence:start key="{key}" -->\n'
-        f"<!-- generated {_checksum(inside)}: write notes outside the markers -->\n"
-        f"{inside}"
+        f"<!-- generated {_checksum(body)}: write notes outside the markers -->\n"
+        f"\n{body}\n\n"
         f'<!-- oracle-evidence:end key="{key}" -->'
     )
 
@@ -64,8 +64,8 @@ def _front_line(key: str, value: str) -> str:
 
 def _checksum(text: str) -> str:
     """Blind to what editors do unasked: line ends, trailing spaces and blank lines."""
-    kept = filter(None, map(str.rstrip, unix_newlines(text).split("\n")))
-    return hashlib.sha256("\n".join(kept).encode("utf-8", "replace")).hexdigest()[:12]
+    kept = filter(None, map(bytes.rstrip, text.encode("utf-8", "replace").splitlines()))
+    return hashlib.sha256(b"\n".join(kept)).hexdigest()[:12]
 
 
 def split_lines(text: str) -> list[str]:

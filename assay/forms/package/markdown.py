@@ -30,6 +30,7 @@ _SPECIAL = re.compile(
     r"(?:[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z0-9_+-]+:)"
     r"|:(?=//)|(?<=www)\.|^[#+=-]|(?<= )#(?=#*$))"
 )
+_PLAIN = re.compile(r"[A-Za-z]+(?:[ _,;()-][A-Za-z0-9]+)*")  # Most texts: nothing to escape.
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
 _BACKTICKS = re.compile("`+")
 _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
@@ -48,12 +49,14 @@ def text(value: object) -> Markdown:
     if isinstance(value, str):
         return _escape(value)
     if isinstance(value, (list, tuple)):
-        return join(value)
+        return join(value) if value else NOTHING
     return NOTHING if value is None else Markdown(value)
 
 
 @lru_cache(maxsize=16384)
 def _escape(value: str) -> Markdown:
+    if _PLAIN.fullmatch(value):
+        return Markdown(value)
     escaped = _SPECIAL.sub(lambda special: "\\" + special[0], one_line(value))
     return Markdown(_LIST_NUMBER.sub(r"\1\\\2", escaped) if escaped[:1].isdigit() else escaped)
 
@@ -95,8 +98,13 @@ def optional(pattern: str, value: object) -> Markdown:
 
 def join(values: Iterable[object], separator: str = ", ") -> Markdown:
     """The values that are not empty, each once, in their order."""
-    pieces = {value if type(value) is Markdown else text(value): None for value in values if value}
-    return Markdown(separator.join(filter(None, pieces)))
+    pieces: dict[Markdown, None] = {}
+    for value in values:
+        if value and (piece := value if type(value) is Markdown else text(value)):
+            pieces[piece] = None
+    if len(pieces) > 1:
+        return Markdown(separator.join(pieces))
+    return pieces.popitem()[0] if pieces else NOTHING
 
 
 def words(*values: object) -> Markdown:
@@ -115,8 +123,12 @@ def lines(values: Iterable[object]) -> Markdown:
 
 
 def link(label: object, file: str = "", anchor: str = "") -> Markdown:
-    target = url(file) + (f"#{anchor}" if anchor else "")
-    return Markdown(f"[{text(label)}]({target})")
+    return _link(text(label), file, anchor)
+
+
+@lru_cache(maxsize=16384)
+def _link(label: Markdown, file: str, anchor: str) -> Markdown:
+    return Markdown(f"[{label}]({url(file)}{'#' if anchor else ''}{anchor})")
 
 
 def image(description: str, file: str) -> Markdown:
@@ -176,7 +188,8 @@ def labelled(pairs: Iterable[tuple[str, object]]) -> Markdown:
 
 def paragraphs(*blocks: object) -> Markdown:
     """Blocks with a blank line between them."""
-    return Markdown("\n\n".join(filter(None, map(text, blocks))))
+    pieces = list(filter(None, map(text, blocks)))
+    return pieces[0] if len(pieces) == 1 else Markdown("\n\n".join(pieces))
 
 
 def titled(title: object, *blocks: object, level: int = 4, anchor: str = "") -> Markdown:

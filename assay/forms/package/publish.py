@@ -169,7 +169,7 @@ def _checked_documents(
     texts = render(
         View(evidence, layout.names, relative_path(root, layout.folder), state, compared)
     )
-    fresh = {kind: Document(os.fspath(layout.path(kind)), text) for kind, text in texts.items()}
+    fresh = {kind: Document(os.fspath(layout.path(kind)), texts.pop(kind)) for kind in list(texts)}
     findings = run_checks(Rendered(fresh, layout.names, state, evidence))
     evidence.self_check = summarise(findings)
     if evidence.self_check.status == "failed":

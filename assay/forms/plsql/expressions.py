@@ -251,18 +251,28 @@ class Expressions(Reader):
 
     def arguments(self) -> tuple[s.Argument, ...]:
         self.expect("(")
+        keys = self.keys
         found: list[s.Argument] = []
-        while not self.take(")"):
+        while keys[self.at] != ")":
             if found and not self.take(","):
                 raise self.mismatch(", or )")
             found.append(self._argument())
+        self.at += 1
         return tuple(found)
 
     def _argument(self) -> s.Argument:
-        key = self.keys[self.at]
+        start = self.at
+        key, following = self.keys[start], self.keys[start + 1]
         if key in QUERY_STARTS:
             return s.Argument(None, self.sql())
-        if self.keys[self.at + 1] != "=>":
+        if following in (",", ")"):  # Most arguments are one token, and need no descent.
+            if key.isidentifier() and key in self.names and key not in _NOT_PLAIN:
+                self.at += 1
+                line, text = self.place(start, self.at)
+                return s.Argument(None, s.Name(line, text, key))
+            if key[:1] == "'":
+                return s.Argument(None, self._operand())
+        if following != "=>":
             return s.Argument(None, self.expression())
         self.at += 2
         return s.Argument(key.strip('"'), self.expression())

@@ -62,7 +62,7 @@ class Tokens:
             self.keys = [_FULL_WIDTH.get(key, key) for key in self.keys]
         self.names = set(filter(_NAME.fullmatch, distinct))  # Keywords among them.
         self._first_line = first_line
-        self._line_starts = [found.end() for found in _LINE_END.finditer(text)]
+        self._line_starts = list(map(re.Match.end, _LINE_END.finditer(text)))
 
     def offset(self, index: int) -> int:
         return self.ends[index] - len(self.raw[index])

@@ -108,8 +108,9 @@ class FormsObject(Struct):
         return None if self.missing_parent else self._default(name)
 
     def _default(self, name: str) -> str:
-        stated = self.defaults.get(name)
-        return DEFAULTS.get(self.kind, {}).get(name, "") if stated is None else stated
+        if name in self.defaults:
+            return self.defaults[name]
+        return DEFAULTS[self.kind].get(name, "") if self.kind in DEFAULTS else ""
 
 
 class Module(Struct):

@@ -43,6 +43,7 @@ _BY_ENDING: dict[str, Recognised] = {
     "_mmb.xml": Recognised("menu_xml", "application/xml"),
     "_olb.xml": Recognised("object_library_xml", "application/xml"),
 }
+_REPORT_EXTENSIONS = (".rdf", ".rep")  # Oracle Reports begins its files as Forms does.
 _PROSE_EXTENSIONS = (".md", ".rst", ".log", ".csv")
 
 _XML_PROLOG = re.compile(r"\s+|<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)
@@ -85,6 +86,8 @@ def recognise(path: str, head: bytes) -> Recognised:
     for magic, media_type in _IMAGES:
         if magic.match(head):
             return Recognised("screenshot", media_type)
+    if head.startswith(b"ROS.") and extension in _REPORT_EXTENSIONS:
+        return Recognised("other", _BINARY)
     if head.startswith(b"ROS.") and not (by_name and by_name.role.endswith("_binary")):
         return Recognised("library_binary" if extension == ".pld" else "form_binary", _BINARY)
     if is_binary(head):

@@ -287,3 +287,8 @@ def test_a_path_says_what_its_rules_branches_and_messages_are(form):
     (rule,), (branch,), (message,) = pressed.validations, pressed.branches, pressed.messages
     assert rule.condition == branch.condition == message.condition == ":global.a > 5"
     assert (rule.text, rule.effect, message.text) == ("Too big", "Stops the operation.", "Too big")
+
+
+def test_what_a_builtin_is_given_is_no_message_code(form):
+    evidence = form(button("message(get_item_property('ctl.go', label));"))
+    assert [message.code for message in unit(evidence).indirect_messages] == [""]

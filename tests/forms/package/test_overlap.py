@@ -3,7 +3,7 @@
 import re
 
 from assay.forms import check_package, compile_module
-from tests.forms.analysis.building import block, export, item, trigger
+from tests.forms.analysis.building import block, export, item, program, trigger
 
 
 def compiled(folder, size):
@@ -40,3 +40,15 @@ def test_a_record_that_loses_its_link_is_incomplete(tmp_path):
     checks = check_package(package.master, tmp_path / "form" / "shop.json").checks
     assert count == 8
     assert "records-complete" in [check.name for check in checks if not check.passed]
+
+
+def test_many_notices_that_nothing_reaches_share_a_row_and_stay_whole_in_the_details(tmp_path):
+    tests = "".join(f"IF :global.a = {n} THEN message('Case {n} met'); END IF;" for n in range(30))
+    unit = program("OLD", f"PROCEDURE old IS BEGIN {tests} END;")
+    (tmp_path / "shop_fmb.xml").write_text(export(unit))
+    documents = compile_module(tmp_path / "shop_fmb.xml", out=tmp_path).documents
+    master, details = (path.read_text(encoding="utf-8") for path in documents[:2])
+    assert master.count("30 cases: see the routine") == 1
+    assert "“Case 29 met”" in master
+    assert ":global.a = 29" in details
+    assert ":global.a = 29" not in master

@@ -36,6 +36,7 @@ PNG, TIFF = b"\x89PNG\r\n\x1a\n\0", b"II*\0\x08"
         ("x.PLL", b"ROS.60050\0", "library_binary"),
         ("x_fmb.xml", b"ROS.60050\0", "form_binary"),
         ("x.fmt", "/* ROS Script */ DESCRIBE", "form_binary"),
+        ("sales.rdf", b"ROS.60050\0", "other"),
         ("picture.dat", PNG, "screenshot"),
         ("._x_fmb.xml", b"\0\5\x16\7", "other"),
     ],

@@ -19,6 +19,7 @@ from assay.forms.analysis.knowledge.messages import (
     RESHAPERS,
     SEVERITY_OF_STYLE,
 )
+from assay.forms.analysis.knowledge.names import is_builtin
 from assay.forms.analysis.study import Study
 from assay.forms.evidence import Alert, Message, Severity, machine_key
 
@@ -129,6 +130,10 @@ def _function(lookup: Piece) -> str:
     return lookup.text.partition("(")[0].strip().upper()
 
 
+def _may_look_up(function: str) -> bool:
+    return function not in RESHAPERS and not is_builtin(function)
+
+
 def _in_words(text: Text) -> Text:
     """`text` without the functions that only tidy or translate its words."""
 
@@ -146,7 +151,7 @@ def _code_in(text: Text, is_plain: bool) -> str:
     for piece in text.pieces:
         if piece.kind == "code":
             return piece.text
-        if piece.key and piece.key.kind != "parameter" and _function(piece) not in RESHAPERS:
+        if piece.key and piece.key.kind != "parameter" and _may_look_up(_function(piece)):
             key = piece.key.text.upper()
             if MESSAGE_CODE.fullmatch(key) or (len(text.pieces) == 1 and " " not in key):
                 return piece.key.text

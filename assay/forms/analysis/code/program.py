@@ -19,7 +19,7 @@ from assay.forms.analysis.database.schema import Schema
 from assay.forms.analysis.digests import Digests
 from assay.forms.analysis.digests.records import NONE, Digest, Invoke, Query, Value
 from assay.forms.analysis.knowledge.builtins import CURRENT_NAME, STATEMENTS
-from assay.forms.analysis.knowledge.names import CONSTANT, is_builtin
+from assay.forms.analysis.knowledge.names import is_builtin, is_constant
 from assay.forms.analysis.knowledge.standard import STANDARD_FUNCTIONS, is_supplied
 from assay.forms.evidence import Locator, Resolution, Routine, Unit, UnitKind
 from assay.forms.plsql.ddl import records as ddl
@@ -288,4 +288,4 @@ def _is_surely_call(node: Node, call: Invoke) -> bool:
         return call.form != "operand"
     is_code = node.unit.kind != "query" and node.unit.status == "parsed"
     lacks_spec = node.unit.kind == "package_body"
-    return is_code and not lacks_spec and "." not in call.name and not CONSTANT.fullmatch(call.name)
+    return is_code and not lacks_spec and "." not in call.name and not is_constant(call.name)

@@ -42,6 +42,7 @@ class ExpressionReader:
         self.arm = ROOT
         self.held: Held = {}
         self.own: set[Variable] = set()
+        self._literals: dict[str, Argument] = {}  # By source, since the same few recur.
         self._standard_seen: set[str] = set()
 
     def value_of(self, name: str) -> Value | None:
@@ -56,15 +57,20 @@ class ExpressionReader:
         return self.held.get(found, found.resting)
 
     def argument(self, node: s.Expression, name: str | None = None) -> Argument:
-        if isinstance(node, s.Literal):
-            return Argument(node.text, evaluate(node, self.value_of), name or "")
-        return Argument(one_line(node.text), evaluate(node, self.value_of), name or "")
+        is_literal = type(node) is s.Literal
+        if is_literal and not name and (known := self._literals.get(node.text)):
+            return known
+        source = node.text if is_literal else one_line(node.text)
+        argument = Argument(source, evaluate(node, self.value_of), name or "")
+        if is_literal and not name:
+            self._literals[source] = argument
+        return argument
 
     def read(self, node: s.Node | None, bare: Form = "bare") -> None:
-        if isinstance(node, s.Bind):
-            self.routine.bind_reads.append((node.name, node.line))
-        elif isinstance(node, s.Name):
+        if isinstance(node, s.Name):
             self._read_name(node, bare)
+        elif isinstance(node, s.Bind):
+            self.routine.bind_reads.append((node.name, node.line))
         elif isinstance(node, s.Call):
             self.call(node, "function")
         elif isinstance(node, s.Sql):
@@ -90,7 +96,7 @@ class ExpressionReader:
         found = self._declared(node.name)
         builtin = found is None and is_builtin(node.name)
         for argument in node.arguments:
-            if not isinstance(argument.value, s.Literal):
+            if type(argument.value) is not s.Literal:
                 self.read(argument.value, "operand" if builtin else "bare")
         if isinstance(found, LocalRoutine):
             self._invoke(node, form, found.first)
@@ -148,7 +154,7 @@ class ExpressionReader:
                 self.routine.events.append(Invoke(node.line, self.arm, name, (), form))
 
     def _invoke(self, node: s.Call, form: Form, local: int) -> None:
-        arguments = tuple(self.argument(each.value, each.name) for each in node.arguments)
+        arguments = tuple([self.argument(each.value, each.name) for each in node.arguments])
         self.routine.events.append(Invoke(node.line, self.arm, node.name, arguments, form, local))
 
     def _forget_outputs(self, node: s.Call) -> None:

@@ -32,13 +32,14 @@ STANDARD_FUNCTIONS = words("""
 COLLECTION_METHODS = words("COUNT DELETE EXISTS EXTEND FIRST LAST LIMIT NEXT PRIOR TRIM")
 
 _SUPPLIED_PACKAGE = re.compile(r"SYS\.|(APEX|CTX|DBMS|OWA|UTL)_[\w$#]+\.|HT[FP]\.")
-_DICTIONARY = re.compile(
-    r"""SYS\..* | G?V\$.* | NLS_\w+_PARAMETERS | SESSION_(ROLES|PRIVS) | GLOBAL_NAME | TAB | COL
-    | (ALL|DBA|USER)_(TAB(LES|_COLUMNS|_COLS|_COMMENTS|_PRIVS)|COL_COMMENTS|CONS(TRAINTS|_COLUMNS)
-      |IND(EXES|_COLUMNS)|OBJECTS|SOURCE|SEQUENCES|SYNONYMS|TRIGGERS|VIEWS|USERS|(ROLE|SYS)_PRIVS)
-    """,
-    re.VERBOSE,
-)
+_DICTIONARY = words("""
+    COL GLOBAL_NAME NLS_DATABASE_PARAMETERS NLS_INSTANCE_PARAMETERS NLS_SESSION_PARAMETERS
+    SESSION_PRIVS SESSION_ROLES TAB
+""")
+_BY_OWNER = words("""
+    COL_COMMENTS CONSTRAINTS CONS_COLUMNS INDEXES IND_COLUMNS OBJECTS ROLE_PRIVS SEQUENCES SOURCE
+    SYNONYMS SYS_PRIVS TABLES TAB_COLS TAB_COLUMNS TAB_COMMENTS TAB_PRIVS TRIGGERS USERS VIEWS
+""")
 
 
 def is_supplied(name: str) -> bool:
@@ -48,4 +49,7 @@ def is_supplied(name: str) -> bool:
 
 def is_dictionary(name: str) -> bool:
     """Whether a table is one of the database's own, for which nobody has DDL to supply."""
-    return _DICTIONARY.fullmatch(name) is not None
+    owner, _, rest = name.partition("_")
+    if owner in ("ALL", "DBA", "USER"):
+        return rest in _BY_OWNER
+    return name in _DICTIONARY or name.startswith(("SYS.", "V$", "GV$"))

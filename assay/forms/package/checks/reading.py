@@ -86,9 +86,11 @@ class Text:
 
 def _blanked(body: str) -> str:
     """The text is as long as before, so that an offset holds for both."""
-    return _UNSHOWN.sub(
-        lambda found: "\n".join(" " * len(line) for line in found[0].split("\n")), f"\n{body}"
-    )[1:]
+    return _UNSHOWN.sub(_blank, f"\n{body}")[1:]
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "\n".join([" " * len(line) for line in found[0].split("\n")])
 
 
 def spans_in(markdown: str) -> set[str]:

@@ -73,6 +73,7 @@ def _code_mapping(mapping: ColumnMapping) -> Markdown:
 
 
 def _notes(item: Item) -> list[object]:
+    formula = item.properties.get("Formula")
     return [
         wording.flag(item.primary_key, "key"),
         wording.flag(item.required, "required"),
@@ -80,10 +81,11 @@ def _notes(item: Item) -> list[object]:
         wording.flag(item.visible, "hidden at first", when=False) if item.canvas else "",
         md.optional("LOV {}", md.code(item.lov)),
         *(
-            md.optional(f"{word} {{}}", md.code(item.properties.get(name)))
+            md.optional(f"{word} {{}}", md.code(item.properties[name]))
             for name, word in _NOTED_PROPERTIES.items()
+            if name in item.properties
         ),
-        md.optional("is {}", wording.sql(item.properties.get("Formula"))),
+        md.optional("is {}", formula and wording.sql(formula)),
         [_choice(choice) for choice in item.choices],
     ]
 

@@ -43,6 +43,7 @@ _LONGEST_ENTRY = 1600
 _LONGEST_SOURCE = 1000
 # Past this many characters of silent assignments, the routines that have most get a row each.
 _MOST_ASSIGNED = 12_000
+_MOST_UNREACHED = 20  # A routine that nothing reaches gets one row if it has more notices.
 
 
 class _Entry(NamedTuple):
@@ -59,6 +60,7 @@ def rules(view: View) -> Markdown:
     entries = {key: _entry(view, rule) for key, rule in view.rules.items()}
     entries.update(_shared_properties(view))
     entries.update(_bulky_routines(view))
+    entries.update(_unreached_routines(view))
     kinds = grouped(view.rules.values(), lambda rule: str(rule.kind))
     tables = [
         md.titled(title, _table(view, kinds[kind], entries), level=3)
@@ -157,6 +159,19 @@ def _bulky_routines(view: View) -> dict[str, _Entry]:
         if excess > 0 and len(group) > 1:
             excess -= bulk(group)
             entries.update(dict.fromkeys((r.fact_id for r in group), _assignments(view, group)))
+    return entries
+
+
+def _unreached_routines(view: View) -> dict[str, _Entry]:
+    idle = (r for r in view.rules.values() if r.kind == "notice" and not r.applies_during)
+    entries = {}
+    for group in grouped(idle, lambda rule: record_key(rule.locator)).values():
+        if len(group) > _MOST_UNREACHED:
+            record = _in_full(view, group[0], f"{len(group)} cases: see the routine")
+            texts = view.section("section 17 lists them", "17")
+            basis = md.words("same branch", *(basis_mark(rule.basis) for rule in group))
+            entry = _Entry(record, md.NOTHING, texts, Markdown("Tells the user."), basis)
+            entries.update(dict.fromkeys((rule.fact_id for rule in group), entry))
     return entries
 
 

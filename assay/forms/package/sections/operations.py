@@ -122,7 +122,8 @@ def _path(view: View, path: Path, words: _Words) -> Markdown:
 
 
 def _sublist(values: Iterable[Markdown]) -> Markdown:
-    return Markdown("\n  - ".join(["", *dict.fromkeys(values)]))
+    members = dict.fromkeys(values)
+    return Markdown("\n  - ".join(["", *members])) if members else md.NOTHING
 
 
 def _step(view: View, step: Step) -> str:
