@@ -14,6 +14,7 @@ from assay.forms.analysis.digests.records import Digest, LibraryDigest
 from assay.forms.plsql import parser
 from assay.forms.plsql.ddl.catalogue import Catalogue
 from assay.forms.plsql.ddl.records import Script
+from assay.forms.plsql.ddl.script import parse_script
 from assay.forms.plsql.library import split_library
 
 # An estate keeps one store for hundreds of modules. Past this it forgets the longest unused.
@@ -69,8 +70,6 @@ class Digests:
         return self._get(LibraryDigest, make, "library", sha256)
 
     def script(self, path: str, sha256: str, read: Callable[[], str]) -> Script:
-        from assay.forms.plsql.ddl.script import parse_script  # Most forms come with no DDL.
-
         return self._get(Script, lambda: parse_script(read(), path), "script", path, sha256)
 
     def catalogue(self, scripts: Sequence[Script]) -> Catalogue:
