@@ -80,7 +80,7 @@ def main() -> None:
         ("the 20 real forms, one worker", real, ""),
     ]
     print_table(
-        "Forms: estate",
+        "Modules and workers",
         "Whole commands. The modules are Summit's ORDERS and the example RENTALS in turn, with "
         "every trigger and program unit changed in each, over one library, one menu and two "
         "scripts. Memory is that of the largest process. The first row is a median of three.",

@@ -49,7 +49,7 @@ def speed(scratch: Path) -> None:
         rows.append([module, *against(cost.cpu_seconds, yardstick), *sizes])
         ours, theirs = ours + cost.cpu_seconds, theirs + yardstick
     print_table(
-        "Forms: compile",
+        "Speed of `compile`",
         "The whole command, against a Python process that only runs `ElementTree.parse` on the "
         f"same file. Processor time, best of {REPEAT}.",
         ["module", "seconds", "yardstick", "ratio", "peak MB", "master kB"],
@@ -88,7 +88,7 @@ def scaling(scratch: Path) -> None:
         bundle = grown_bundle(scratch / f"grown-{copies}", copies)
         costs[copies] = compile_cost(bundle, "RENTALS", scratch / f"out-{copies}", repeat=2)
     print_table(
-        "Forms: scaling",
+        "Ten times the input",
         "The example form with its data blocks, its DDL and a button that saves them all repeated "
         "under new names. Processor time.",
         ["copies", "seconds", "times the first", "peak MB"],
@@ -111,7 +111,7 @@ def structure(counts: list[dict[str, str]], modules: dict[str, Evidence]) -> Non
     units = [unit for evidence in modules.values() for unit in own_units(evidence) if unit.text]
     partial = sum(bool(unit.unparsed_lines) for unit in units)
     print_table(
-        "Forms: structure",
+        "Structure",
         "Every form of the corpus, against counts of its XML elements.",
         ["modules", "with every count equal", "units with text", "with an unparsed statement"],
         [[len(counts), equal, len(units), f"{partial} ({partial / len(units):.2%})"]],
@@ -157,7 +157,7 @@ def accuracy(modules: dict[str, Evidence]) -> None:
             found = {"labels": len(label[kind]), "missed": len(missed), "extra": len(extra)}
             totals.setdefault(kind, Counter()).update(found)
     print_table(
-        "Forms: accuracy",
+        "Accuracy",
         f"Facts in the own text of {len(lines)} hard, model-labelled units.",
         ["kind", "labels", "missed", "extra"],
         [[kind, *counts.values()] for kind, counts in totals.items()],

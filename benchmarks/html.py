@@ -62,7 +62,7 @@ def speed(scratch: Path) -> None:
     _, ours, theirs, peaks = zip(*rows)
     rows.append(("all four", sum(ours), sum(theirs), max(peaks)))
     print_table(
-        "HTML: infer",
+        "Speed of `infer`",
         "The whole command, against a Python process that only feeds the same file to "
         f"`html.parser`. Processor time, best of {REPEAT}.",
         ["report", "seconds", "yardstick", "ratio", "peak MB"],
@@ -84,7 +84,7 @@ def scaling(scratch: Path) -> None:
         growth = seconds[-1] / seconds[0]
         rows.append([copies, f"{seconds[-1]:.2f}", f"{growth:.1f}", f"{cost.peak_mb:.0f}"])
     print_table(
-        "HTML: scaling",
+        "Ten times the input",
         "`infer` on the example report with its sections repeated. Processor time.",
         ["copies", "seconds", "times the first", "peak MB"],
         rows,
@@ -95,7 +95,7 @@ def anchors(scratch: Path) -> None:
     reports = [*corpus("html").glob("real/*.html"), *corpus("html").glob("pairs/*/*.html")]
     scores = [score_anchors(report, scratch / "graph.json") for report in reports]
     print_table(
-        "HTML: anchors",
+        "Anchors",
         f"On {len(reports)} reports, judged by `score_rsg.py anchors` against lexbor's tree.",
         ["measure", "count", "out of"],
         [
@@ -113,7 +113,7 @@ def classes(scratch: Path) -> None:
     by_pair["mean"] = [mean(column) for column in zip(*by_pair.values())]
     headings = ["leaks", "unchanged frozen", "review load"]
     print_table(
-        "HTML: classes",
+        "Classes",
         "Percentages from `score_rsg.py pair`, which holds one period's classes against what "
         "changed in the next: first from one period alone, then with `--compare`. A figure that "
         "happens to repeat counts as unchanged and may not be frozen, so 100 is out of reach. The "
@@ -133,7 +133,7 @@ def detector() -> None:
         return name, flagged, len(texts)
 
     print_table(
-        "HTML: the detector",
+        "The detector",
         "On `detector-cases.jsonl`, which is model-labelled.",
         ["cases", "flagged", "out of"],
         [row("data-shaped", True), row("not data-shaped", False)],

@@ -144,6 +144,7 @@ class Summary(msgspec.Struct):
     def __str__(self) -> str:
         return (
             f"{counted(self.tests, 'test')}, {counted(self.assertions, 'assertion')}, "
-            f"{counted(self.calls, 'call')}, {self.matched} matched, {self.recovered} recovered, "
-            f"{self.skipped} skipped, {counted(self.loose_conditions, 'condition')} outside a call"
+            f"{counted(self.calls, 'call')}, {self.matched:,} matched, "
+            f"{self.recovered:,} recovered, {self.skipped:,} skipped, "
+            f"{counted(self.loose_conditions, 'condition')} outside a call"
         )

@@ -69,6 +69,13 @@ def test_a_view_s_column_shows_each_branch_of_a_union(query, shown):
     assert (found.base_column("v", "a") is None) == (len(set(each)) > 1)
 
 
+def test_a_table_inside_create_schema_is_read_or_reported():
+    statement = "CREATE SCHEMA AUTHORIZATION a{}CREATE TABLE t (x DATE);"
+    assert [each.name for each in catalogue(statement.format("\n")).objects] == ["T"]
+    (problem,) = catalogue(statement.format(" ")).problems
+    assert "starts a line" in problem.reason
+
+
 def test_disable_all_triggers_reaches_those_of_its_table():
     tables = "CREATE TABLE a (x INT); CREATE TABLE b (x INT);\n"
     triggers = (f"CREATE TRIGGER on_{t} BEFORE INSERT ON {t} BEGIN NULL; END;\n/\n" for t in "ab")

@@ -20,6 +20,7 @@ from assay.forms.package.state import read_state
 Findings = dict[str, list[Diagnostic]]
 
 _COMPILE = "compile the module again"
+_NAME_IT = "see that the item and its block have a Name in the export, and compile again"
 _STRUCTURE = "structure"
 
 
@@ -32,7 +33,7 @@ class Condition(NamedTuple):
 CONDITIONS = (
     Condition("module-associated", completeness.module),
     Condition("sources-accounted", completeness.sources),
-    Condition("item-locators", completeness.item_locators),
+    Condition("item-locators", completeness.item_locators, _NAME_IT),
     Condition("items-listed", completeness.items),
     Condition("paths-listed", completeness.paths),
     Condition("records-complete", completeness.records),

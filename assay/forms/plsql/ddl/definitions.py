@@ -11,6 +11,7 @@ from assay.forms.plsql.ddl import records as r
 from assay.forms.plsql.ddl.statement import Statement
 from assay.forms.plsql.ddl.tables import TableEditor
 from assay.forms.plsql.parser import parse_sql
+from assay.forms.plsql.reader import Mismatch
 from assay.forms.plsql.syntax import Output
 from assay.forms.plsql.words import words
 
@@ -44,6 +45,8 @@ def read_definition(read: Statement) -> r.DatabaseObject | None:
     options = set()
     while option := read.take_any(_OPTIONS):
         options.add(option)
+    if read.sees("SCHEMA") and "CREATE" in read.keys[read.at :]:
+        raise Mismatch("a definition inside CREATE SCHEMA is read only if it starts a line")
     kind = read.take_any(_DEFINITIONS)
     if not kind or read.sees("LOG", "ON"):
         return None
