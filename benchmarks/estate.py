@@ -7,9 +7,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import ASSAY, ROOT, Cost, corpus, measure, print_table
+from benchmarks.measure import ASSAY, ROOT, Cost, corpus, in_turns, measure, print_table
 
 SMALL, LARGE = 50, 500
+ROUNDS = 3
 FORMS_TO_A_TABLE = 10
 _CODE = re.compile(r'\b(TriggerText|ProgramUnitText)="([^"]*)"')
 _NAME = re.compile(r'(<FormModule\b[^>]*?\sName=")[^"]*')
@@ -52,17 +53,25 @@ def estate(inputs: Path, out: Path, jobs: int) -> Cost:
     return measure([*ASSAY, "forms", "estate", inputs, "--out", out, "--jobs", jobs], repeat=1)
 
 
+def fresh_estate(inputs: Path, out: Path, jobs: int) -> Cost:
+    shutil.rmtree(out, ignore_errors=True)
+    return estate(inputs, out, jobs)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         small, large = (generate(scratch / f"in-{count}", count) for count in (SMALL, LARGE))
-        few = sorted(estate(small, scratch / f"few-{n}", 1) for n in range(3))[1]
-        many = estate(large, scratch / "many", 1)
-        again = estate(large, scratch / "many", 1)
-        asked = measure([*ASSAY, "forms", "uses", "S_ORD.TOTAL", scratch / "many"])
-        shutil.rmtree(scratch / "many")
-        paired = estate(large, scratch / "paired", 2)
-        real = estate(corpus("forms", "real"), scratch / "real", 1)
+        out = scratch / "out"
+        few, many, paired = in_turns(
+            ROUNDS,
+            lambda: in_turns(4, lambda: fresh_estate(small, out, 1))[0],
+            lambda: fresh_estate(large, out, 1),
+            lambda: fresh_estate(large, out, 2),
+        )
+        again = estate(large, out, 1)
+        asked = measure([*ASSAY, "forms", "uses", "S_ORD.TOTAL", out])
+        real = fresh_estate(corpus("forms", "real"), out, 1)
     runs = [
         (f"{SMALL} modules, one worker", few, ""),
         (f"{LARGE} modules, one worker", many, f"{many.seconds / few.seconds:.1f} times as long"),
@@ -83,7 +92,8 @@ def main() -> None:
         "Modules and workers",
         "Whole commands. The modules are Summit's ORDERS and the example RENTALS in turn, with "
         "every trigger and program unit changed in each, over one library, one menu and two "
-        "scripts. Memory is that of the largest process. The first row is a median of three.",
+        f"scripts. The first three rows are means over {ROUNDS} rounds, in which they take turns. "
+        "The aims are at most 11 times as long, at least 1.6 times as fast, and under 1 GB.",
         ["run", "seconds", "processor seconds", "ratio", "peak MB"],
         [
             [run, f"{cost.seconds:.1f}", f"{cost.cpu_seconds:.1f}", ratio, f"{cost.peak_mb:.0f}"]

@@ -5,13 +5,15 @@ from __future__ import annotations
 import csv
 import json
 import re
+import shutil
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from assay.forms.evidence import Evidence, Unit
 from assay.forms.pipeline import extract
-from benchmarks.measure import ASSAY, ROOT, Cost, corpus, measure, print_table, python
+from benchmarks.measure import ASSAY, ROOT, Cost, corpus, in_turns, measure, print_table, python
 
 LARGEST = {
     "RT_ENQ": "dealer/form/rt_enq_fmb.xml",
@@ -19,7 +21,7 @@ LARGEST = {
     "ODPCS126": "ledger/form/ODPCS126_fmb.xml",
 }
 YARDSTICK = "import sys, xml.etree.ElementTree as tree; tree.parse(sys.argv[1])"
-REPEAT = 5
+REPEAT = 11
 SAVE_BUTTON = (
     '<Item Name="SAVE_{}" ItemType="Push Button" CanvasName="CV_MAIN">'
     '<Trigger Name="WHEN-BUTTON-PRESSED" TriggerText="COMMIT_FORM;"/></Item>'
@@ -30,28 +32,30 @@ COUNTED = (
 )
 
 
-def compile_cost(bundle: Path, module: str, out: Path, repeat: int) -> Cost:
+def compile_cost(bundle: Path, module: str, out: Path) -> Cost:
     """Each run has an empty folder, since one that finds its package current writes nothing."""
-    command = [*ASSAY, "forms", "compile", bundle, "--module", module, "--out"]
-    runs = [measure([*command, out / f"{module}-{n}"], repeat=1) for n in range(repeat)]
-    seconds, cpu_seconds, peaks = zip(*runs)
-    return Cost(min(seconds), min(cpu_seconds), max(peaks))
+    shutil.rmtree(out, ignore_errors=True)
+    return measure([*ASSAY, "forms", "compile", bundle, "--module", module, "--out", out], 1)
 
 
 def speed(scratch: Path) -> None:
     rows, ours, theirs = [], 0.0, 0.0
     for module, file in LARGEST.items():
         form = corpus("forms", "real", file)
-        yardstick = measure(python(YARDSTICK, form), repeat=REPEAT).cpu_seconds
-        cost = compile_cost(form.parent.parent, module, scratch, REPEAT)
-        (master,) = scratch.glob(f"{module}-0/features/*/*-specification.md")
+        cost, (_, yardstick, _) = in_turns(
+            REPEAT,
+            partial(compile_cost, form.parent.parent, module, scratch / module),
+            partial(measure, python(YARDSTICK, form), 1),
+        )
+        (master,) = scratch.glob(f"{module}/features/*/*-specification.md")
         sizes = [f"{cost.peak_mb:.0f}", f"{master.stat().st_size / 1000:.0f}"]
         rows.append([module, *against(cost.cpu_seconds, yardstick), *sizes])
         ours, theirs = ours + cost.cpu_seconds, theirs + yardstick
     print_table(
         "Speed of `compile`",
         "The whole command, against a Python process that only runs `ElementTree.parse` on the "
-        f"same file. Processor time, best of {REPEAT}.",
+        f"same file. Processor time, the mean of {REPEAT} runs in turn. "
+        "The aims are 20 times, 300 MB, and a master under 500 kB.",
         ["module", "seconds", "yardstick", "ratio", "peak MB", "master kB"],
         [*rows, ["all three", *against(ours, theirs), "", ""]],
     )
@@ -86,7 +90,7 @@ def scaling(scratch: Path) -> None:
     costs = {}
     for copies in (10, 100):
         bundle = grown_bundle(scratch / f"grown-{copies}", copies)
-        costs[copies] = compile_cost(bundle, "RENTALS", scratch / f"out-{copies}", repeat=2)
+        (costs[copies],) = in_turns(3, partial(compile_cost, bundle, "RENTALS", scratch / "out"))
     print_table(
         "Ten times the input",
         "The example form with its data blocks, its DDL and a button that saves them all repeated "

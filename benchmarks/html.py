@@ -6,13 +6,13 @@ import json
 import runpy
 import tempfile
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 from assay.html import detect_data_shaped_literal, infer, write_graph
-from benchmarks.measure import ASSAY, ROOT, Cost, corpus, measure, print_table, python
+from benchmarks.measure import ASSAY, ROOT, Cost, corpus, in_turns, measure, print_table, python
 
 LARGEST = {
     "oracle-awr-11g": "real/oracle-awr-11g.html",
@@ -24,7 +24,7 @@ YARDSTICK = """
 import sys, html.parser
 html.parser.HTMLParser().feed(open(sys.argv[1], encoding="utf-8", errors="replace").read())
 """
-REPEAT = 7
+REPEAT = 11
 MEASURES = ("leaks", "unchanged_frozen", "review_load")
 
 
@@ -56,15 +56,19 @@ def speed(scratch: Path) -> None:
     rows = []
     for name, file in LARGEST.items():
         report = corpus("html", file)
-        cost = infer_cost(report, scratch, REPEAT)
-        yardstick = measure(python(YARDSTICK, report), REPEAT)
+        cost, yardstick = in_turns(
+            REPEAT,
+            partial(infer_cost, report, scratch, 1),
+            partial(measure, python(YARDSTICK, report), 1),
+        )
         rows.append((name, cost.cpu_seconds, yardstick.cpu_seconds, cost.peak_mb))
     _, ours, theirs, peaks = zip(*rows)
     rows.append(("all four", sum(ours), sum(theirs), max(peaks)))
     print_table(
         "Speed of `infer`",
         "The whole command, against a Python process that only feeds the same file to "
-        f"`html.parser`. Processor time, best of {REPEAT}.",
+        f"`html.parser`. Processor time, the mean of {REPEAT} runs in turn. "
+        "The aims are 4 times over all four, and 150 MB.",
         ["report", "seconds", "yardstick", "ratio", "peak MB"],
         [[name, f"{a:.2f}", f"{b:.3f}", f"{a / b:.1f}", f"{mb:.0f}"] for name, a, b, mb in rows],
     )

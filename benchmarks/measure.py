@@ -9,7 +9,8 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from statistics import fmean
+from typing import Callable, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -53,6 +54,15 @@ def measure(command: Sequence[object], repeat: int = 3, ok: Sequence[int] = (0,)
     seconds, cpu_seconds, peaks = zip(*runs)
     per_mb = 1024 * 1024 if sys.platform == "darwin" else 1024
     return Cost(min(seconds), min(cpu_seconds), max(peaks) / per_mb)
+
+
+def in_turns(rounds: int, *runs: Callable[[], Cost]) -> list[Cost]:
+    """Each run's mean time and worst memory. They take turns, since a machine's speed drifts."""
+    costs = []
+    for results in zip(*([run() for run in runs] for _ in range(rounds))):
+        seconds, cpu_seconds, peaks = zip(*results)
+        costs.append(Cost(fmean(seconds), fmean(cpu_seconds), max(peaks)))
+    return costs
 
 
 def python(code: str, *args: object) -> list[object]:

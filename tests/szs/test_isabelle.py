@@ -18,7 +18,7 @@ MODEL = "Nitpick found a model:"
 FOUND = "e found a proof..."
 
 
-def message(text, line=1, file="/work/T.thy"):
+def message(text, line=1, file="/proofs/T.thy"):
     """A text that starts with `!` is an error."""
     kind = "error" if text.startswith("!") else "writeln"
     return {"kind": kind, "message": text.lstrip("!"), "pos": {"line": line, "file": file}}
@@ -160,15 +160,15 @@ def test_the_theory_text_shows_a_sorry(proof, text, expected):
 
 def test_an_error_in_an_imported_theory_cancels_the_whole_unless_filtered_out():
     theory = "theory T imports Base begin lemma a: P by simp end"
-    source = payload(message(FAILED, file="/work/Base.thy"), PROVED)
+    source = payload(message(FAILED, file="/proofs/Base.thy"), PROVED)
     assert interpret_isabelle_result(source, theory=theory).status == "gave_up"
     assert interpret_isabelle_result(source, theory=theory, file="/T.thy").status == "theorem"
 
 
 def test_a_silent_theory_borrows_no_proof_from_an_import():
     theory = "theory T imports Base begin lemma a: P using b by simp end"
-    source = payload(message(PROVED, file="/work/Base.thy"))
-    source["nodes"].append({"node_name": "/work/T.thy", "messages": []})
+    source = payload(message(PROVED, file="/proofs/Base.thy"))
+    source["nodes"].append({"node_name": "/proofs/T.thy", "messages": []})
     assert interpret_isabelle_result(source, theory=theory).status == "gave_up"
     assert statuses(source, lemma_specs(theory)) == [("a", "gave_up")]
 
