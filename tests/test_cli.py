@@ -59,7 +59,10 @@ def test_an_interrupt_is_quiet_and_leaves_no_partial_file_or_worker(tmp_path, na
         process.stdin.write(EVENTS * (12_000_000 // len(EVENTS)))
         process.stdin.flush()
         os.killpg(process.pid, getattr(signal, name))
-        said = process.communicate()[1]
+        try:
+            said = process.communicate(timeout=120)[1]
+        finally:
+            process.kill()  # A hang must fail the test, not stall the suite.
     assert (process.returncode, said) == (EXIT_INTERRUPTED, b"")
     assert group_ends(process.pid)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {out.name: "earlier\n"}

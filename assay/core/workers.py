@@ -45,6 +45,8 @@ def process_pool(jobs: int) -> Iterator[Executor | None]:
         # Before Python 3.14 there is no public way to stop a worker in the middle of a job.
         for worker in list(pool._processes.values()):
             worker.kill()
+        if sys.version_info < (3, 11, 5):  # It would wait for ever to send a large job to nobody.
+            pool._call_queue._reader.close()  # type: ignore[attr-defined]
         # The pool's own thread may be waiting for the rest of a killed worker's result.
         pool._result_queue._writer.close()  # type: ignore[attr-defined]
         if isinstance(failure, BrokenExecutor):

@@ -34,3 +34,15 @@ def test_an_interrupt_stops_busy_workers():
 def test_a_worker_that_dies_is_a_named_error():
     with pytest.raises(AssayError, match="worker-died"), process_pool(2) as pool:
         list(ordered_map(os._exit, [1], pool))
+
+
+def test_a_failure_ends_the_pool_while_large_jobs_still_wait_to_be_sent():
+    before = set(multiprocessing.active_children())
+    with pytest.raises(KeyError), process_pool(2) as pool:
+        for _ in range(2):
+            pool.submit(time.sleep, 600)
+        waiting = pool.submit(len, bytes(4_000_000))
+        while not waiting.running():
+            time.sleep(0.01)
+        raise KeyError
+    assert set(multiprocessing.active_children()) <= before
