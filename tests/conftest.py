@@ -1,3 +1,4 @@
+import signal
 import subprocess
 
 import pytest
@@ -11,6 +12,10 @@ _UNTIMED = {"deadline": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("seeded", derandomize=True, max_examples=60, database=None, **_UNTIMED)
 settings.register_profile("fuzz", derandomize=False, max_examples=100_000, **_UNTIMED)
 settings.load_profile("seeded")
+
+# A background job ignores Ctrl-C, and so would the commands that tests start in order to interrupt.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
