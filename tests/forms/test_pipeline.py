@@ -5,6 +5,7 @@ import pytest
 from assay.core.diagnostics import AssayError
 from assay.forms.evidence import encode_evidence
 from assay.forms.pipeline import extract
+from tests.forms.analysis.building import gaps
 from tests.forms.sources.exports import bundle_of, form
 
 BODY = """<AttachedLibrary Name="LIB"/><Block Name="B" QueryDataSourceName="T"><Item Name="A"/>
@@ -14,10 +15,6 @@ BODY = """<AttachedLibrary Name="LIB"/><Block Name="B" QueryDataSourceName="T"><
 def evidence_of(folder, files, module=None, warn=lambda warning: None):
     bundle_of(folder, {"form/orders_fmb.xml": form(BODY), **files})
     return extract([folder], module, warn=warn).evidence
-
-
-def gaps(evidence, kind):
-    return [gap.subject for gap in evidence.gaps if gap.gap_kind == kind]
 
 
 def test_missing_files_are_in_the_inventory_with_the_supplied_ones(tmp_path):
